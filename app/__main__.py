@@ -1,0 +1,5 @@
+import sys
+
+from biodraft.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The IU X-ray and Nature dataset builders."""

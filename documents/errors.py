@@ -1,0 +1,42 @@
+"""The error that every layer raises for a fault that the user can mend."""
+
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line that names the file or value, and the cause."""
+
+
+def existing(path: str | Path) -> Path:
+    """Return `path` once it is known to exist."""
+    found = Path(path).expanduser()
+    if not found.exists():
+        raise InputError(f"{path}: no such file or folder")
+    return found
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error, cut to fit in a one-line message."""
+    return next(iter(str(error).strip().splitlines()), type(error).__name__)
+
+
+def exit_status(command: Callable[[], int | None]) -> int:
+    """Run a command, and turn the faults that need no traceback into one line and an exit status."""
+    try:
+        return command() or 0
+    except InputError as error:
+        print(f"biodraft: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        # The reader has gone, as with `| head`. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        print(f"biodraft: {first_line(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("biodraft: interrupted", file=sys.stderr)
+        return 130

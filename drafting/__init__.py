@@ -1,0 +1,1 @@
+"""A user's files in, drafts with their evidence out."""

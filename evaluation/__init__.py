@@ -1,0 +1,1 @@
+"""A model or its predictions against a dataset, beside controls."""

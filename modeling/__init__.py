@@ -1,0 +1,1 @@
+"""Importing this registers every biodraft model with the `Auto` classes of transformers."""

@@ -1,0 +1,1 @@
+"""One Accelerate loop, and a thin script per model."""
