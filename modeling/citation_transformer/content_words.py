@@ -1,0 +1,20 @@
+"""The words that the thesis counts as keywords (4.4.2, 6.1). Metrics use this too, so it imports no torch."""
+
+import re
+
+from textblob.taggers import PatternTagger
+
+_WORD = re.compile(r"[^\W_]+")
+_CONTENT_TAGS = ("NN", "JJ", "RB")
+_TAGGER = PatternTagger()
+
+
+def content_words(text: str) -> list[str]:
+    """The nouns, adjectives and adverbs of `text`, in order and in lower case.
+
+    Case and punctuation are dropped before tagging, so that a sentence has the same keywords as written and prepared.
+    """
+    words = _WORD.findall(text.lower())
+    if not words:
+        return []
+    return [word for word, tag in _TAGGER.tag(" ".join(words), tokenize=False) if tag.startswith(_CONTENT_TAGS)]
