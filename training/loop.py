@@ -1,0 +1,200 @@
+"""The one training loop.
+
+An update always covers the same `batch_size` examples, however many ranks and accumulation steps share it, and each
+piece's loss is weighted by its part of the whole. So the weights don't depend on the hardware, and no example is
+dropped or repeated to even out the ranks.
+"""
+
+import hashlib
+import math
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import torch
+from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
+from accelerate.state import AcceleratorState
+from accelerate.utils import gather_object, send_to_device, set_seed
+from torch import Tensor, nn
+from torch.utils.data import DataLoader
+from tqdm.auto import tqdm
+
+from biodraft.documents.errors import InputError
+from biodraft.modeling.precision import mixed_precision
+from biodraft.training.recipe import Recipe
+from biodraft.training.run_folder import RunFolder
+
+# These change how a run is computed, not what it computes, so a run may resume with others.
+_HARDWARE_SETTINGS = ("accumulation", "precision", "tracker", "workers")
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a script gives the loop. Call `set_seed(recipe.seed)` before building the model."""
+
+    model: nn.Module  # `model(**collate(examples)).loss` is a mean over the examples, weighted by `weight`
+    train: Sequence[Any]
+    validation: Sequence[Any]
+    collate: Callable[[list[Any]], Mapping[str, Any]]
+    save: Callable[[Path], object]  # called once, on the main rank, with the selected weights in place
+    trained_ids: Iterable[str]  # studies or papers, for evaluation's warning of overlap
+    weight: Callable[[Any], float] | None = None  # an example's count in the loss's mean, such as its tokens; else 1
+    score: Callable[[Tensor], float] | None = None  # from validation's `logits`, to maximise; else minus its loss
+    before_epoch: Callable[[int], None] | None = None
+
+
+def train(task: Task, recipe: Recipe, run: RunFolder) -> list[dict[str, float]]:
+    """Train, or resume, and save the epoch that was best on validation. Returns each epoch's figures."""
+    if not len(task.train) or not len(task.validation):
+        raise InputError("training needs at least one training and one validation example")
+    run.check()
+    return _Training(task, recipe, run).complete()
+
+
+class _Training:
+    def __init__(self, task: Task, recipe: Recipe, run: RunFolder) -> None:
+        self.task, self.recipe, self.run = task, recipe, run
+        self.steps_per_epoch = math.ceil(len(task.train) / recipe.batch_size)
+        self.weights = _weights(task, task.train)
+        self.trained_ids = sorted(set(task.trained_ids))
+        self.identity = {name: value for name, value in asdict(recipe).items() if name not in _HARDWARE_SETTINGS}
+        self.identity["dataset"] = hashlib.sha256(repr((len(task.train), self.trained_ids)).encode()).hexdigest()
+        state = run.load_state(self.identity)
+
+        AcceleratorState._reset_state()  # or a second run in this process would inherit the first one's precision
+        precision = mixed_precision(PartialState().device) if recipe.precision == "auto" else recipe.precision
+        self.accelerator = Accelerator(
+            mixed_precision=precision,
+            log_with=None if recipe.tracker == "none" else recipe.tracker,
+            project_dir=run.logs,
+            kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
+        )
+        task.model.to(self.accelerator.device)
+        trainable = [parameter for parameter in task.model.parameters() if parameter.requires_grad]
+        optimizer = torch.optim.AdamW(trainable, recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True)
+        self.model, self.optimizer = self.accelerator.prepare(task.model, optimizer)
+
+        self.history: list[dict[str, float]] = []
+        self.best: dict[str, Tensor] = {}
+        if state:
+            self.history, self.best = state["history"], state["best"]
+            task.model.load_state_dict(state["latest"], strict=False)
+            self.optimizer.load_state_dict(state["optimizer"])
+            self._say(f"resuming after epoch {len(self.history)}")
+
+    def complete(self) -> list[dict[str, float]]:
+        accelerator, task = self.accelerator, self.task
+        accelerator.wait_for_everyone()  # every rank has looked at the folder before it changes
+        self.run.logs.mkdir(parents=True, exist_ok=True)
+        accelerator.init_trackers("biodraft", asdict(self.recipe))
+        while not self._done():
+            self._epoch(len(self.history))
+        for tracker in accelerator.trackers:
+            tracker.finish()
+        accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)
+        task.model.load_state_dict(self.best, strict=False)
+        task.model.eval()
+        if accelerator.is_main_process:
+            record = {"recipe": asdict(self.recipe), "selected_epoch": self._best_epoch() + 1, "history": self.history}
+            self.run.finish(task.save, record | {"trained_ids": self.trained_ids})
+            self._say(f"saved epoch {record['selected_epoch']} in {self.run.path}")
+        accelerator.wait_for_everyone()
+        accelerator.free_memory()
+        return self.history
+
+    def _best_epoch(self) -> int:
+        return max(range(len(self.history)), key=lambda epoch: self.history[epoch]["score"])
+
+    def _done(self) -> bool:
+        epochs = len(self.history)
+        return epochs >= self.recipe.epochs or (epochs > 0 and 0 < self.recipe.patience < epochs - self._best_epoch())
+
+    def _epoch(self, epoch: int) -> None:
+        if self.task.before_epoch:
+            self.task.before_epoch(epoch)
+        figures = {"training_loss": self._fit(epoch)} | self._validate()
+        if not math.isfinite(figures["training_loss"]):
+            raise InputError(f"the loss diverged in epoch {epoch + 1}: lower --learning-rate")
+        self.history.append(figures)
+        latest = _changing_weights(self.task.model)
+        if self._best_epoch() == epoch:
+            self.best = latest
+        self.accelerator.log(figures, step=epoch + 1)
+        self._say(f"epoch {epoch + 1}: " + ", ".join(f"{name} {value:.4f}" for name, value in figures.items()))
+        if self.accelerator.is_main_process:
+            weights = {"latest": latest, "best": self.best, "optimizer": self.optimizer.state_dict()}
+            self.run.save_state({"identity": self.identity, "history": self.history} | weights)
+
+    def _fit(self, epoch: int) -> float:
+        accelerator, recipe = self.accelerator, self.recipe
+        set_seed(recipe.seed * 1_000 + epoch)
+        batches = torch.randperm(len(self.task.train)).split(recipe.batch_size)
+        torch.manual_seed(torch.initial_seed() + 1_000_003 * (accelerator.process_index + 1))  # each rank's own dropout
+        shares = [self._share(batch) for batch in batches]
+        loaded = self._load(self.task.train, [piece for share in shares for piece in share])
+        losses = [figures["training_loss"] for figures in self.history]
+        total = torch.zeros((), device=accelerator.device)
+        self.model.train()
+        hidden = None if accelerator.is_local_main_process else True
+        bar = tqdm(batches, f"epoch {epoch + 1}/{recipe.epochs}", leave=False, disable=hidden)
+        for step, (batch, share) in enumerate(zip(bar, shares, strict=True), epoch * self.steps_per_epoch):
+            for group in self.optimizer.param_groups:
+                group["lr"] = recipe.rate(step, self.steps_per_epoch, losses)
+            for piece, inputs in zip(share, islice(loaded, len(share)), strict=True):
+                with nullcontext() if piece is share[-1] else accelerator.no_sync(self.model):
+                    loss = self.model(**inputs).loss * float(self.weights[piece].sum())
+                    # Gradients are averaged over the ranks, and we want their sum.
+                    accelerator.backward(loss * accelerator.num_processes / float(self.weights[batch].sum()))
+                total += loss.detach()
+            if recipe.max_grad_norm:
+                accelerator.clip_grad_norm_(self.model.parameters(), recipe.max_grad_norm)
+            self.optimizer.step()
+            self.optimizer.zero_grad()
+        return float(accelerator.reduce(total, "sum")) / float(self.weights.sum())
+
+    @torch.no_grad()
+    def _validate(self) -> dict[str, float]:
+        task = self.task
+        task.model.eval()
+        weights = _weights(task, task.validation)
+        batches = torch.arange(len(task.validation)).split(self.recipe.batch_size)
+        pieces = [piece for batch in batches for piece in self._share(batch) if len(piece)]
+        results = []
+        for piece, inputs in zip(pieces, self._load(task.validation, pieces), strict=True):
+            output = task.model(**inputs)
+            logits = output.logits.float().cpu() if task.score else None
+            results.append((int(piece[0]), float(output.loss) * float(weights[piece].sum()), logits))
+        _, losses, all_logits = zip(*sorted(gather_object(results), key=lambda result: result[0]), strict=True)
+        loss = sum(losses) / float(weights.sum())
+        return {"validation_loss": loss, "score": task.score(torch.cat(all_logits)) if task.score else -loss}
+
+    def _share(self, batch: Tensor) -> list[Tensor]:
+        """This rank's pieces of a batch. With none it gets an empty one, since it must still join the update."""
+        mine = batch.tensor_split(self.accelerator.num_processes)[self.accelerator.process_index]
+        return [piece for piece in mine.tensor_split(self.recipe.accumulation) if len(piece)] or [mine]
+
+    def _load(self, examples: Any, pieces: list[Tensor]) -> Iterator[Mapping[str, Any]]:
+        indices = [piece.tolist() or [0] for piece in pieces]  # an empty piece runs a stand-in, at weight 0
+        loader = DataLoader(
+            examples, batch_sampler=indices, collate_fn=self.task.collate, num_workers=self.recipe.workers
+        )
+        return (send_to_device(inputs, self.accelerator.device) for inputs in loader)
+
+    def _say(self, message: str) -> None:
+        if self.accelerator.is_main_process:
+            print(message, file=sys.stderr)
+
+
+def _weights(task: Task, examples: Sequence[Any]) -> Tensor:
+    if task.weight is None:
+        return torch.ones(len(examples))
+    return torch.tensor([task.weight(example) for example in examples], dtype=torch.float32)
+
+
+def _changing_weights(model: nn.Module) -> dict[str, Tensor]:
+    frozen = {name for name, parameter in model.named_parameters() if not parameter.requires_grad}
+    return {name: weight.to("cpu", copy=True) for name, weight in model.state_dict().items() if name not in frozen}

@@ -1,0 +1,65 @@
+"""What a training run keeps in its output folder: the state to resume from, then the finished checkpoint."""
+
+import json
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from biodraft.checkpoints import TRAINING_RECORD
+from biodraft.documents.errors import InputError
+from biodraft.documents.folders import check_vacant
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+    overwrite: bool = False
+
+    @property
+    def _work(self) -> Path:
+        return self.path / "unfinished"
+
+    @property
+    def logs(self) -> Path:
+        return self._work / "logs"
+
+    def check(self) -> None:
+        """Call this before any slow preparation, so that a folder in use is refused at once."""
+        if not self._work.is_dir():
+            check_vacant(self.path, self.overwrite, TRAINING_RECORD)
+
+    def load_state(self, identity: dict[str, Any]) -> dict[str, Any] | None:
+        file = self._work / "state.pt"
+        if self.overwrite or not file.exists():
+            return None
+        state: dict[str, Any] = torch.load(file, map_location="cpu", weights_only=True)
+        if changed := [name for name, value in identity.items() if state["identity"].get(name) != value]:
+            raise InputError(
+                f"{self.path}: holds an unfinished run with a different {', '.join(changed)}; "
+                "repeat its command to resume it, or pass --overwrite"
+            )
+        return state
+
+    def save_state(self, state: dict[str, Any]) -> None:
+        partial = self._work / "state.partial"
+        torch.save(state, partial)
+        partial.replace(self._work / "state.pt")
+
+    def finish(self, save: Callable[[Path], object], record: dict[str, Any]) -> None:
+        """Write the checkpoint aside, then move it in: an earlier one stays whole until the new one exists."""
+        staged = self._work / "checkpoint"
+        shutil.rmtree(staged, ignore_errors=True)
+        staged.mkdir()
+        save(staged)
+        (staged / TRAINING_RECORD).write_text(json.dumps(record) + "\n", encoding="utf-8")
+        # config.json is what makes a folder a model, so it goes first and comes back last.
+        (self.path / "config.json").unlink(missing_ok=True)
+        for file in sorted(staged.iterdir(), key=lambda file: file.name == "config.json"):
+            file.replace(self.path / file.name)
+        shutil.rmtree(self.path / "logs", ignore_errors=True)
+        self.logs.replace(self.path / "logs")
+        shutil.rmtree(self._work)
