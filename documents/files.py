@@ -1,0 +1,104 @@
+"""The files inside files, folders and archives, read one at a time and never extracted to disk."""
+
+import gzip
+import io
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePath
+from typing import IO, cast
+
+import charset_normalizer
+
+from biodraft.documents.errors import InputError, existing, first_line
+
+ARTICLE_SUFFIXES = (".xml", ".nxml", ".html", ".htm")
+MAX_BYTES = 200_000_000  # of one document, unpacked
+ZIP_SIGNATURE = b"PK\x03\x04"
+PDF_SIGNATURE = b"%PDF-"
+
+_TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".tar.bz2")
+# zipfile raises RuntimeError for a password, and its subclass NotImplementedError for an unknown compression.
+_DAMAGE = (OSError, EOFError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error)
+
+
+def iter_files(paths: Iterable[str | Path], suffixes: tuple[str, ...]) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each file. Inside a folder or archive, only those with one of `suffixes` count."""
+    for name, stream in iter_streams(paths, suffixes):
+        yield name, read_bounded(name, stream)
+
+
+def iter_streams(paths: Iterable[str | Path], suffixes: tuple[str, ...]) -> Iterator[tuple[str, IO[bytes]]]:
+    """As `iter_files`, for files too large to hold. Read each stream, inside `unreadable`, before taking the next."""
+    for path in [existing(path) for path in paths]:
+        files = [path]
+        if path.is_dir():
+            wanted = (*suffixes, *_TAR_SUFFIXES, ".zip")
+            files = sorted(file for file in path.rglob("*") if file.is_file() and is_wanted(file.name, wanted))
+        for file in files:
+            with unreadable(str(file)):
+                for name, stream in _members(file, suffixes):
+                    yield name, cast("IO[bytes]", gzip.open(stream)) if name.lower().endswith(".gz") else stream
+
+
+def _members(file: Path, suffixes: tuple[str, ...]) -> Iterator[tuple[str, IO[bytes]]]:
+    if file.name.lower().endswith(_TAR_SUFFIXES):
+        with tarfile.open(file) as tar:
+            for member in tar:
+                if member.isfile() and is_wanted(member.name, suffixes) and (stream := tar.extractfile(member)):
+                    yield f"{file}/{member.name}", stream
+    elif file.suffix.lower() == ".zip":
+        with zipfile.ZipFile(file) as archive:
+            for name in archive.namelist():
+                if is_wanted(name, suffixes):
+                    with archive.open(name) as stream:
+                        yield f"{file}/{name}", stream
+    else:
+        with file.open("rb") as stream:
+            yield str(file), stream
+
+
+def is_wanted(name: str, suffixes: tuple[str, ...]) -> bool:
+    """Hidden files don't count: macOS adds a "._name" beside every file that it packs."""
+    return name.lower().removesuffix(".gz").endswith(suffixes) and not PurePath(name).name.startswith(".")
+
+
+@contextmanager
+def unreadable(name: str) -> Iterator[None]:
+    """Turn the faults of a damaged or forbidden file into an error that names it."""
+    try:
+        yield
+    except _DAMAGE as error:
+        raise InputError(f"{name}: cannot be read: {getattr(error, 'strerror', '') or first_line(error)}") from error
+
+
+def read_bounded(name: str, stream: IO[bytes]) -> bytes:
+    with unreadable(name):
+        content = io.BytesIO()
+        while chunk := stream.read(1 << 20):
+            if content.tell() + len(chunk) > MAX_BYTES:
+                raise InputError(f"{name}: larger than {MAX_BYTES // 10**6} MB, which no document is")
+            content.write(chunk)
+    return content.getvalue()
+
+
+def read_file(path: Path) -> bytes:
+    with unreadable(str(path)), (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as stream:
+        return read_bounded(str(path), cast("IO[bytes]", stream))
+
+
+def decode(name: str, data: bytes) -> str:
+    """Text in any usual encoding, with Unix line ends."""
+    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp932"]
+    match = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=0.5).best()
+    if match is None:
+        raise InputError(f"{name}: not text in UTF-8, UTF-16, Windows-1252 or Shift-JIS")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def is_binary(data: bytes) -> bool:
+    """A PDF, or a zip such as a .docx."""
+    return data.startswith(ZIP_SIGNATURE) or PDF_SIGNATURE in data[:1024]

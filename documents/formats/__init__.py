@@ -1,0 +1,1 @@
+"""One reader per article format. `biodraft.documents.reading` chooses among them."""
