@@ -41,7 +41,7 @@ def iter_streams(paths: Iterable[str | Path], suffixes: tuple[str, ...]) -> Iter
         for file in files:
             with unreadable(str(file)):
                 for name, stream in _members(file, suffixes):
-                    yield name, cast("IO[bytes]", gzip.open(stream)) if name.lower().endswith(".gz") else stream
+                    yield name, _unzipped(name, stream)
 
 
 def _members(file: Path, suffixes: tuple[str, ...]) -> Iterator[tuple[str, IO[bytes]]]:
@@ -59,6 +59,10 @@ def _members(file: Path, suffixes: tuple[str, ...]) -> Iterator[tuple[str, IO[by
     else:
         with file.open("rb") as stream:
             yield str(file), stream
+
+
+def _unzipped(name: str, stream: IO[bytes]) -> IO[bytes]:
+    return cast("IO[bytes]", gzip.GzipFile(fileobj=stream)) if name.lower().endswith(".gz") else stream
 
 
 def is_wanted(name: str, suffixes: tuple[str, ...]) -> bool:
@@ -86,8 +90,8 @@ def read_bounded(name: str, stream: IO[bytes]) -> bytes:
 
 
 def read_file(path: Path) -> bytes:
-    with unreadable(str(path)), (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as stream:
-        return read_bounded(str(path), cast("IO[bytes]", stream))
+    with unreadable(str(path)), path.open("rb") as stream:
+        return read_bounded(str(path), _unzipped(path.name, stream))
 
 
 def decode(name: str, data: bytes) -> str:

@@ -29,6 +29,7 @@ _POINTER = re.compile(
 )
 _AUTHORS = re.compile(r"\b(?:[A-ZÀ-ÞĀ-Ž][\w'’-]*|et|al|van|von|de|der)\b")
 _STRAY_SPACE = re.compile(r" (?=[.,;](?: |$)|\))")
+_LOST_SPACE = re.compile(r"(?<=[a-z)]{3}\.)(?=[A-Z][a-z]+,? [a-z])")  # "each site.Details of"
 _NEEDS_OBJECT = re.compile(r"\b(?:in|by|of|from|see|[Rr]efs?\.?|References?) ?$")
 
 
@@ -49,7 +50,7 @@ def unflagged(text: str) -> str:
 
 def cited_sentences(paragraph: str, order: Sequence[str] = ()) -> list[Sentence]:
     """Split a flagged paragraph. `order` holds the keys of the reference list, through which ranges run."""
-    text, places = _Marks(order).lift(_STRAY_SPACE.sub("", tidy(paragraph)))
+    text, places = _Marks(order).lift(_LOST_SPACE.sub(" ", _STRAY_SPACE.sub("", tidy(paragraph))))
     spans = sentence_spans(text)
     starts = [start for start, _ in spans]
     marks: list[list[tuple[str, ...]]] = [[] for _ in spans]

@@ -27,7 +27,7 @@ _URL = re.compile(r"(?:https?://|ftp://|www\.)\S*[^\s.,;)\]]")
 _INNERMOST_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _GREEK = re.compile("[\u0370-\u03ff\u1f00-\u1fffµ\u2100-\u214f\U0001d400-\U0001d7ff]")  # and mathematical letters
 _DOTTED = re.compile(r"\b(?:figs?|refs?|et al|e\.[gx]|i\.e)\.")
-_NUMBER = re.compile(r"(?<![^\W_])\d+(?:[.,^]\d+)*(?![^\W_])")
+_NUMBER = re.compile(r"(?<![^\W_])\d+(?:[-–−.,^:/]+\d+)*(?![^\W_])")  # the thesis's examples make "10-79" one 0
 # As in the thesis's examples, no sign is left but the full stop at the end.
 _TOKEN = re.compile(r"[^\W_]+|\.(?=[^\w.]*$)")
 

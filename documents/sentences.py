@@ -7,19 +7,21 @@ from typing import Any
 
 _ABBREVIATIONS = """
     al approx ca cat cf ch chap co corp dept dr e.g e.x eg eq eqn eqns eqs etc exp ext fig figs i.e ie inc incl jr
-    ltd mr mrs no nos ph.d pp prof pvt ref refs resp sec sect sp spp ssp st subsp supp suppl tab u.k u.s u.s.a var ver
+    ltd mr mrs no nos ph.d pp prof pvt ref refs resp sect sp spp ssp st subsp supp suppl tab u.k u.s u.s.a var ver
     viz vol vs a.m p.m b.w i.m i.p i.v p.i p.o s.c s.d s.e s.e.m jan feb aug sept oct nov dec
 """
 # After an abbreviation, only these words open a new sentence.
 _OPENERS = """
     after all although an as at because both briefly by each finally for from furthermore here however if in it its
-    moreover our since the their then there therefore these they this those thus to we when while with
+    moreover on our since the their then there therefore these they this those thus to we when while with
 """
 _ENDS_IN_INITIAL = re.compile(r"(?:^|\(|\b(?:[A-Z][a-z]*[.,]?|by|and|from) )(?:[A-Z]\.-?)*[A-Z]\.$")
 _ENDS_IN_SHORT_WORD = re.compile(r"""(?:\b[A-Za-z]{1,4}\.|[?!)\]"”’])$""")
 _LOWER_CASE_WORD = re.compile(r"[a-z]{2,}\b|[,;:)=]")  # but neither "mRNA" nor "p53"
 _CLOSES_BRACKET = re.compile(r"[^(]{0,200}\)")
-_LIST_NUMBER = re.compile(r"(?:^|: )\d{1,2}\.$")
+_LIST_NUMBER = re.compile(r"(?:^|: )(?:\d{1,2}|[a-h])\.$")
+_ONLY_BRACKETS = re.compile(r"\([^().]*(?:\. [^().]*)?\)\.")  # "(Fig. 3)." after a full stop
+_CONTEXT = 400  # characters on each side of a proposed break
 
 _SPELLINGS = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width ASCII
@@ -48,7 +50,7 @@ def split_sentences(text: str) -> list[str]:
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     for start, end in _punkt().span_tokenize(text):
-        if spans and _runs_on(text[slice(*spans[-1])], text[start:]):
+        if spans and _runs_on(text[max(spans[-1][0], start - _CONTEXT) : spans[-1][1]], text[start : start + _CONTEXT]):
             start = spans.pop()[0]
         spans.append((start, end))
     return spans
@@ -58,6 +60,8 @@ def _runs_on(before: str, after: str) -> bool:
     """Whether a break that Punkt proposes lies inside a sentence."""
     ending = before[-40:]
     if before.rfind("(") > before.rfind(")") and _CLOSES_BRACKET.match(after):
+        return True
+    if _ONLY_BRACKETS.match(after) or (ending.endswith((" v.", " V.")) and after[0].isdigit()):  # "SAS v. 9.4"
         return True
     if _LOWER_CASE_WORD.match(after) and _ENDS_IN_SHORT_WORD.search(ending):  # "E. coli", "5 min. at"
         return True
