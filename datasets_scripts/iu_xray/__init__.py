@@ -1,0 +1,1 @@
+"""The Indiana University chest X-ray collection as a `datasets` builder."""
