@@ -41,6 +41,9 @@ class Recipe:
         for name in ("epochs", "batch_size", "accumulation", "learning_rate"):
             if not getattr(self, name) > 0:
                 raise InputError(f"--{name.replace('_', '-')} must be above 0")
+        for name in ("patience", "decay", "warmup_steps", "weight_decay", "max_grad_norm", "seed", "workers"):
+            if not 0 <= getattr(self, name) < 2**32:
+                raise InputError(f"--{name.replace('_', '-')} must be from 0 to {2**32 - 1}")
 
     def rate(self, step: int, steps_per_epoch: int, training_losses: Sequence[float]) -> float:
         """The learning rate of an update. It holds no state, so a resumed run needs none restored."""
@@ -83,7 +86,8 @@ def script_parser(description: str | None, presets: Mapping[str, Recipe]) -> arg
         elif get_origin(kind) is Literal:
             how = {"choices": get_args(kind)}
         values = ", ".join(f"{name}: {getattr(preset, setting.name)}" for name, preset in presets.items())
-        parser.add_argument(f"--{setting.name.replace('_', '-')}", help=f"{setting.metadata['help']} ({values})", **how)
+        text = f"{setting.metadata['help']} ({values})".replace("%", "%%")
+        parser.add_argument(f"--{setting.name.replace('_', '-')}", help=text, **how)
     return parser
 
 

@@ -1,10 +1,12 @@
 """What a training run keeps in its output folder: the state to resume from, then the finished checkpoint."""
 
 import json
+import os
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 import torch
@@ -21,7 +23,7 @@ class RunFolder:
 
     @property
     def _work(self) -> Path:
-        return self.path / "unfinished"
+        return self.path / "unfinished-run"
 
     @property
     def logs(self) -> Path:
@@ -36,7 +38,10 @@ class RunFolder:
         file = self._work / "state.pt"
         if self.overwrite or not file.exists():
             return None
-        state: dict[str, Any] = torch.load(file, map_location="cpu", weights_only=True)
+        try:
+            state: dict[str, Any] = torch.load(file, map_location="cpu", weights_only=True)
+        except (EOFError, OSError, RuntimeError, UnpicklingError) as error:
+            raise InputError(f"{file}: is damaged; pass --overwrite to start afresh") from error
         if changed := [name for name, value in identity.items() if state["identity"].get(name) != value]:
             raise InputError(
                 f"{self.path}: holds an unfinished run with a different {', '.join(changed)}; "
@@ -44,9 +49,17 @@ class RunFolder:
             )
         return state
 
+    def start(self) -> None:
+        if self.overwrite:
+            shutil.rmtree(self._work, ignore_errors=True)
+        self.logs.mkdir(parents=True, exist_ok=True)
+
     def save_state(self, state: dict[str, Any]) -> None:
         partial = self._work / "state.partial"
-        torch.save(state, partial)
+        with partial.open("wb") as file:
+            torch.save(state, file)
+            file.flush()
+            os.fsync(file.fileno())
         partial.replace(self._work / "state.pt")
 
     def finish(self, save: Callable[[Path], object], record: dict[str, Any]) -> None:
@@ -58,8 +71,11 @@ class RunFolder:
         (staged / TRAINING_RECORD).write_text(json.dumps(record) + "\n", encoding="utf-8")
         # config.json is what makes a folder a model, so it goes first and comes back last.
         (self.path / "config.json").unlink(missing_ok=True)
+        for earlier in self.path.glob("*.safetensors"):  # under another name, they would be loaded in place of the new
+            earlier.unlink()
+        shutil.copytree(self.logs, staged / "logs")
         for file in sorted(staged.iterdir(), key=lambda file: file.name == "config.json"):
+            if file.is_dir():
+                shutil.rmtree(self.path / file.name, ignore_errors=True)
             file.replace(self.path / file.name)
-        shutil.rmtree(self.path / "logs", ignore_errors=True)
-        self.logs.replace(self.path / "logs")
         shutil.rmtree(self._work)
