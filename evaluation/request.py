@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+PROTOCOLS = ("r2gen", "tmrgm", "thesis")  # two for reports, and one for the sentences of an introduction
+
 
 @dataclass(frozen=True)
 class Request:
@@ -15,7 +17,8 @@ class Request:
     config: str | None = None  # the dataset's default if None
     split: str = "test"
     limit: int | None = None  # score the first items only
-    protocol: str | None = None  # how reports are tokenised; a dataset's config decides it
+    protocol: str | None = None  # for `references`, one of PROTOCOLS; guessed if None. A dataset has its own
+    controls: bool = True
     bertscore_model: str | None = "roberta-base"  # None leaves out BERTScore and Final Score
     resamples: int = 1000
     seed: int = 0

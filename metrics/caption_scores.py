@@ -10,9 +10,9 @@ from pycocoevalcap.cider.cider import Cider
 from pycocoevalcap.rouge.rouge import Rouge
 
 from biodraft.metrics.meteor_process import MeteorUnavailableError, meteor
-from biodraft.metrics.score import Array, Score, check_columns, divide, from_sums, share
+from biodraft.metrics.score import Array, Score, ScoreWarning, check_columns, divide, from_sums, share
 
-_ORDERS = 4
+ORDERS = 4
 _SMALLEST_CORPUS = 100  # pairs; CIDEr weighs each n-gram by how rare it is among the references
 
 
@@ -27,7 +27,7 @@ def caption_scores(predictions: Sequence[str], references: Sequence[str]) -> dic
     try:
         scores["meteor"] = meteor(predictions, references)
     except MeteorUnavailableError as error:
-        warnings.warn(f"METEOR is unavailable: {error}", stacklevel=2)
+        warnings.warn(f"METEOR is unavailable: {error}", ScoreWarning, 2)
     rouge = Rouge()
     scores["rouge_l"] = _average([rouge.calc_score([text], [reference]) if text else 0 for text, reference in pairs])
     scores["cider"] = _average(_cider(pairs))
@@ -41,12 +41,12 @@ def _average(values: Sequence[float]) -> Score:
 def _bleu(pairs: Sequence[tuple[str, str]]) -> dict[str, Score]:
     counts = (cook_test(text, cook_refs([reference]), eff="closest") for text, reference in pairs)
     statistics = np.array([[*count["correct"], *count["guess"], count["reflen"]] for count in counts], dtype=float)
-    return {f"bleu_{order}": from_sums(statistics, partial(bleu, order=order)) for order in range(1, _ORDERS + 1)}
+    return {f"bleu_{order}": from_sums(statistics, partial(bleu, order=order)) for order in range(1, ORDERS + 1)}
 
 
-def bleu(sums: Array, order: int = _ORDERS) -> Array:
+def bleu(sums: Array, order: int = ORDERS) -> Array:
     """Corpus BLEU from rows of: matched 1- to 4-grams, predicted 1- to 4-grams, and words in the references."""
-    matched, predicted, reference_words = sums[:, :_ORDERS], sums[:, _ORDERS:-1], sums[:, -1]
+    matched, predicted, reference_words = sums[:, :ORDERS], sums[:, ORDERS:-1], sums[:, -1]
     precision = divide(matched, predicted, 0)[:, :order].prod(axis=1) ** (1 / order)
     brevity = np.exp(1 - np.maximum(1, divide(reference_words, predicted[:, 0], 1)))
     return np.asarray(precision * brevity)
@@ -54,7 +54,7 @@ def bleu(sums: Array, order: int = _ORDERS) -> Array:
 
 def _cider(pairs: Sequence[tuple[str, str]]) -> list[float]:
     if len(pairs) < _SMALLEST_CORPUS:
-        warnings.warn(f"CIDEr needs a corpus to weigh words, and means little on {len(pairs)} pairs", stacklevel=3)
+        warnings.warn(f"CIDEr needs a corpus to weigh words, and means little on {len(pairs)} pairs", ScoreWarning, 3)
     if not any(reference for _, reference in pairs):
         return [0.0] * len(pairs)
     texts, references = ({index: [text] for index, text in enumerate(side)} for side in zip(*pairs, strict=True))

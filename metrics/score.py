@@ -11,6 +11,10 @@ Array = NDArray[np.float64]
 Better = Literal["higher", "lower"] | None
 
 
+class ScoreWarning(UserWarning):
+    """Something that whoever reads the scores should know."""
+
+
 @dataclass(frozen=True)
 class Score:
     resampled: Callable[[Array], Array]  # item weights [samples, items] -> a value per sample; NaN where undefined
