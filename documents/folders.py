@@ -1,11 +1,18 @@
 """Writing output folders so that a failure loses nothing."""
 
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import platformdirs
+
 from biodraft.documents.errors import InputError
+
+
+def cache_folder(name: str) -> Path:
+    return Path(os.environ.get("BIODRAFT_CACHE") or platformdirs.user_cache_dir("biodraft")) / name
 
 
 def check_vacant(folder: Path, overwrite: bool, ours: str) -> None:

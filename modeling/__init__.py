@@ -5,9 +5,13 @@ from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoProce
 from .citation_transformer.configuration_citation_transformer import CitationTransformerConfig
 from .citation_transformer.modeling_citation_transformer import CitationTransformer
 from .citation_transformer.processing_citation_transformer import CitationTransformerProcessor
+from .tmrgm.configuration_tmrgm import TmrgmConfig
+from .tmrgm.modeling_tmrgm import Tmrgm
+from .tmrgm.processing_tmrgm import TmrgmProcessor
 
 for config, model, processor in [
     (CitationTransformerConfig, CitationTransformer, CitationTransformerProcessor),
+    (TmrgmConfig, Tmrgm, TmrgmProcessor),
 ]:
     AutoConfig.register(config.model_type, config)
     AutoModel.register(config, model)

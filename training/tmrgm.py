@@ -1,0 +1,165 @@
+"""Train TMRGM on a dataset of `biodraft data iu-xray` or `biodraft data xray`."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import timm
+import torch
+from accelerate import PartialState
+from accelerate.utils import set_seed
+from datasets import Dataset
+from torch import Tensor
+
+from biodraft.datasets_scripts.storage import load_split
+from biodraft.documents.errors import InputError, first_line
+from biodraft.drafting.features import RowFeatures, row_images, stored_images
+from biodraft.modeling.tmrgm.configuration_tmrgm import NORMAL, TmrgmConfig
+from biodraft.modeling.tmrgm.modeling_tmrgm import Tmrgm
+from biodraft.modeling.tmrgm.processing_tmrgm import TmrgmProcessor, build_vocabulary
+from biodraft.modeling.tmrgm.studies import pad_views
+from biodraft.training.loop import Task, train
+from biodraft.training.recipe import Recipe, option, run_script
+from biodraft.training.run_folder import RunFolder
+from biodraft.training.templates import mine_template
+
+# The commits that our checkpoints were trained on. Other backbones follow their repository's main branch.
+REVISIONS = {
+    "resnet18.a1_in1k": "491b427b45c94c7fb0e78b5474cc919aff584bbf",
+    "resnet50.a1_in1k": "767268603ca0cb0bfe326fa87277f19c419566ef",
+}
+
+
+@dataclass(frozen=True)
+class TmrgmRecipe(Recipe):
+    config: str = option("study", "the dataset's split protocol")
+    backbone: str = option("resnet152.tv_in1k", "any timm model")
+    pretrained: bool = option(True, "start the backbone from its pretrained weights")
+    freeze_backbone: bool = option(False, "train on features that are computed once and cached")
+    image_size: int = option(224, "pixels on each side")
+    hidden_size: int = option(512, "dimensions of the LSTMs and embeddings")
+    dropout: float = option(0.5, "dropout on regions, pooled features and word states")
+    min_word_count: int = option(6, "rarer words are unknown")
+    use_template: bool = option(True, "report a healthy chest with the template")
+    co_attention: bool = option(True, "attend to regions and labels for each sentence")
+    adaptive_attention: bool = option(True, "attend to regions and the sentinel for each word")
+
+
+PRESETS = {
+    "cpu": TmrgmRecipe(
+        backbone="resnet50.a1_in1k",
+        freeze_backbone=True,
+        hidden_size=128,
+        dropout=0.2,
+        epochs=6,
+        learning_rate=3e-3,
+        schedule="cosine",
+        warmup_steps=30,
+    ),
+    # 4.2.1, which gives no number of epochs.
+    "paper": TmrgmRecipe(config="paper", epochs=100, batch_size=16, learning_rate=3e-4, schedule="plateau", decay=0.9),
+}
+
+
+class Examples:
+    """A split's rows as `Tmrgm.forward` takes them, from cached features if the backbone is frozen."""
+
+    def __init__(self, rows: Dataset, model: Tmrgm, processor: TmrgmProcessor, frozen: bool) -> None:
+        self.rows, self.processor = stored_images(rows), processor
+        self.features = RowFeatures(model, processor, rows) if frozen else None
+        self.texts = rows.select_columns(["findings", "impression", "labels"]).to_list()
+        self.label_ids = {name: index for index, name in enumerate(model.config.label_names)}
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, index: int) -> dict[str, Tensor]:
+        text = self.texts[index]
+        targets = self.processor.targets([(text["findings"], text["impression"])])
+        example = {name: tensor[0] for name, tensor in targets.items()}
+        example["label_targets"] = torch.zeros(len(self.label_ids))
+        example["label_targets"][[self.label_ids[name] for name in text["labels"] if name in self.label_ids]] = 1
+        if self.features is not None:
+            return example | {"features": self.features[index]}
+        return example | {"pixel_values": self.processor([row_images(self.rows[index])])["pixel_values"][0]}
+
+
+def collate_studies(examples: list[dict[str, Tensor]]) -> dict[str, Tensor]:
+    batch = {}
+    for name in examples[0]:
+        tensors = [example[name] for example in examples]
+        if name in ("features", "pixel_values"):
+            batch[name], batch["view_mask"] = pad_views(tensors)
+        else:
+            batch[name] = torch.stack(tensors)
+    return batch
+
+
+def train_tmrgm(data: Path, out: Path, recipe: TmrgmRecipe, overwrite: bool = False) -> None:
+    run = RunFolder(out, overwrite)
+    run.check()
+    rows, held_out = (load_split(data, recipe.config, split) for split in ("train", "validation"))
+    if "study_id" not in rows.column_names:
+        raise InputError(f"{data}: not a dataset of radiographs")
+    # The `paper` config repeats a report for each of its images.
+    reports = list({row["study_id"]: row for row in rows.remove_columns("images").to_list()}.values())
+    set_seed(recipe.seed)
+    model, processor = _untrained(recipe, reports, _label_names(data, reports))
+    with PartialState().main_process_first():
+        model.to(PartialState().device)
+        training, validation = (Examples(split, model, processor, recipe.freeze_backbone) for split in (rows, held_out))
+    if training.features is not None:
+        model.backbone.requires_grad_(False)
+        _standardise(model, training.features)
+    counts = [1 + sum(name in report["labels"] for report in reports) for name in model.config.label_names]
+    model.label_head.bias.data.copy_(torch.tensor(counts).log())  # or the first epochs go into learning the prior
+
+    def save(folder: Path) -> None:
+        model.save_pretrained(folder)
+        processor.save_pretrained(folder)
+
+    train(Task(model, training, validation, collate_studies, save, trained_ids=rows["study_id"]), recipe, run)
+
+
+def _label_names(data: Path, reports: list[dict[str, Any]]) -> list[str]:
+    listed = data / "labels.json"
+    known = json.loads(listed.read_text(encoding="utf-8")) if listed.exists() else []
+    return sorted({NORMAL, *known, *(name for report in reports for name in report["labels"])})
+
+
+def _untrained(recipe: TmrgmRecipe, reports: list[dict[str, Any]], labels: list[str]) -> tuple[Tmrgm, TmrgmProcessor]:
+    texts = (report[section] for report in reports for section in ("impression", "findings"))
+    vocabulary = build_vocabulary(texts, recipe.min_word_count)
+    config = TmrgmConfig(
+        backbone=recipe.backbone,
+        backbone_revision=REVISIONS.get(recipe.backbone),
+        label_names=labels,
+        vocab_size=len(vocabulary),
+        hidden_size=recipe.hidden_size,
+        dropout=recipe.dropout,
+        use_template=recipe.use_template,
+        co_attention=recipe.co_attention,
+        adaptive_attention=recipe.adaptive_attention,
+    )
+    try:
+        model = Tmrgm(config)
+        if recipe.pretrained:
+            model.load_state_dict(Tmrgm.base_weights(config), strict=False)
+    except (RuntimeError, OSError) as error:
+        raise InputError(f"--backbone {recipe.backbone}: can't be loaded: {first_line(error)}") from error
+    if recipe.use_template:
+        model.config.template = mine_template([report for report in reports if report["normal"]])
+    statistics = timm.data.resolve_model_data_config(model.backbone)
+    return model, TmrgmProcessor(vocabulary, recipe.image_size, statistics["mean"], statistics["std"])
+
+
+def _standardise(model: Tmrgm, features: RowFeatures, sample: int = 256) -> None:
+    rows = range(0, len(features), max(1, len(features) // sample))
+    deviation, mean = torch.std_mean(torch.cat([features[row].flatten(0, 1) for row in rows]), 0)
+    model.feature_mean.copy_(mean)
+    model.feature_scale.copy_(deviation + deviation.mean() / 2)  # a nearly silent channel isn't blown up
+
+
+if __name__ == "__main__":
+    run_script(__doc__, PRESETS, train_tmrgm)
