@@ -1,17 +1,15 @@
 """Abstracts by id: from the cache on disk, else from PubMed (a PMID) or Europe PMC (a PMCID or DOI)."""
 
 import json
-import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from urllib.parse import quote
 
-import platformdirs
-
 from biodraft.documents import europe_pmc
 from biodraft.documents.article import Reference
+from biodraft.documents.folders import cache_folder
 from biodraft.documents.pubmed import fetch_pubmed
 from biodraft.documents.services import ServiceError
 
@@ -57,7 +55,7 @@ class Lookup:
 
 
 def _cache_files(reference: Reference) -> list[Path]:
-    folder = Path(os.environ.get("BIODRAFT_CACHE") or platformdirs.user_cache_dir("biodraft")) / "references"
+    folder = cache_folder("references")
     return [
         folder / f"{quote(name, safe='')}.json" for name in (reference.pmid, reference.pmcid, reference.doi) if name
     ]

@@ -5,12 +5,16 @@ from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoProce
 from .citation_transformer.configuration_citation_transformer import CitationTransformerConfig
 from .citation_transformer.modeling_citation_transformer import CitationTransformer
 from .citation_transformer.processing_citation_transformer import CitationTransformerProcessor
+from .objective_extractor.configuration_objective_extractor import ObjectiveExtractorConfig
+from .objective_extractor.modeling_objective_extractor import ObjectiveExtractor
+from .objective_extractor.processing_objective_extractor import ObjectiveExtractorProcessor
 from .tmrgm.configuration_tmrgm import TmrgmConfig
 from .tmrgm.modeling_tmrgm import Tmrgm
 from .tmrgm.processing_tmrgm import TmrgmProcessor
 
 for config, model, processor in [
     (CitationTransformerConfig, CitationTransformer, CitationTransformerProcessor),
+    (ObjectiveExtractorConfig, ObjectiveExtractor, ObjectiveExtractorProcessor),
     (TmrgmConfig, Tmrgm, TmrgmProcessor),
 ]:
     AutoConfig.register(config.model_type, config)

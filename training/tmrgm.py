@@ -12,6 +12,7 @@ from accelerate.utils import set_seed
 from datasets import Dataset
 from torch import Tensor
 
+from biodraft.datasets_scripts.iu_xray.builder import LABELS_FILE
 from biodraft.datasets_scripts.storage import load_split
 from biodraft.documents.errors import InputError, first_line
 from biodraft.drafting.features import RowFeatures, row_images, stored_images
@@ -123,7 +124,7 @@ def train_tmrgm(data: Path, out: Path, recipe: TmrgmRecipe, overwrite: bool = Fa
 
 
 def _label_names(data: Path, reports: list[dict[str, Any]]) -> list[str]:
-    listed = data / "labels.json"
+    listed = data / LABELS_FILE
     known = json.loads(listed.read_text(encoding="utf-8")) if listed.exists() else []
     return sorted({NORMAL, *known, *(name for report in reports for name in report["labels"])})
 

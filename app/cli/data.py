@@ -1,12 +1,11 @@
 """`biodraft data`: build a dataset."""
 
-import argparse
+from biodraft.cli import data_iu_xray, data_nature
+from biodraft.cli.arguments import Commands
 
-from biodraft.cli import data_iu_xray
 
-
-def add_parsers(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def add_parsers(commands: Commands) -> None:
     parser = commands.add_parser("data", help="build a dataset")
     sources = parser.add_subparsers(title="datasets", required=True, metavar="DATASET")
-    for module in (data_iu_xray,):
+    for module in (data_iu_xray, data_nature):
         module.add_parser(sources)

@@ -1,19 +1,18 @@
 """`biodraft data iu-xray`."""
 
 import argparse
-from pathlib import Path
 
+from biodraft.cli.arguments import Commands, add_output
 from biodraft.documents.errors import existing
 
 
-def add_parser(sources: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+def add_parser(sources: Commands) -> None:
     parser = sources.add_parser("iu-xray", help="the Indiana University chest X-rays and their reports")
     default = "(default: download Open-i's)"
     parser.add_argument("--reports", metavar="PATH", help=f"Open-i's archive or folder, or Kaggle's folder {default}")
     parser.add_argument("--images", metavar="PATH", help=f"Open-i's, Kaggle's or R2Gen's archive or folder {default}")
     parser.add_argument("--annotation", metavar="FILE", help="R2Gen's annotation.json, which adds the r2gen config")
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
-    parser.add_argument("--overwrite", action="store_true", help="replace a dataset in --out")
+    add_output(parser, "a dataset")
     parser.set_defaults(run=run)
 
 

@@ -1,5 +1,6 @@
 """The IU X-ray builder, with one config for each split protocol."""
 
+import json
 import sys
 import tempfile
 from collections import Counter
@@ -14,6 +15,8 @@ from biodraft.datasets_scripts.iu_xray.protocols import PROTOCOLS, scored_text
 from biodraft.datasets_scripts.storage import SPLITS, write_dataset
 from biodraft.documents.errors import InputError
 from biodraft.documents.folders import check_vacant
+
+LABELS_FILE = "labels.json"
 
 _TEXT, _TEXTS = datasets.Value("string"), datasets.List(datasets.Value("string"))
 FEATURES = datasets.Features(
@@ -112,7 +115,10 @@ def build(
                 builder.download_and_prepare()
                 configs[name] = builder.as_dataset()
         metadata = {"pretty_name": "IU X-ray", "license": "cc-by-nc-nd-4.0", "task_categories": ["image-to-text"]}
-        write_dataset(out, configs, _card(counts), metadata)
+        # The paper's label head covers the whole collection's labels, whichever split they fall in.
+        labels = Path(work) / LABELS_FILE
+        labels.write_text(json.dumps(sorted({name for each in read for name in splits.labels(each)})), encoding="utf-8")
+        write_dataset(out, configs, _card(counts), metadata, [labels])
     return counts
 
 

@@ -1,0 +1,1 @@
+"""The objective and citation datasets of the thesis's chapter 4."""

@@ -1,0 +1,78 @@
+"""The passes over the articles that all tasks and configs share, so that none is repeated."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from tokenizers import Tokenizer
+from tqdm import tqdm
+
+from biodraft.datasets_scripts.nature import citations, variants
+from biodraft.datasets_scripts.nature.configs import SEE_THE_ANSWER
+from biodraft.datasets_scripts.nature.extractor import Extractor
+from biodraft.datasets_scripts.nature.papers import Paper, read_papers
+from biodraft.datasets_scripts.nature.sources import Source
+from biodraft.datasets_scripts.nature.splits import split_of, subset_rank
+from biodraft.datasets_scripts.nature.spool import Spool
+from biodraft.datasets_scripts.nature.tally import Tally
+from biodraft.datasets_scripts.nature.workers import parallel_map
+from biodraft.documents.article import Reference
+from biodraft.documents.errors import InputError
+from biodraft.modeling.citation_transformer.subwords import train_bpe
+
+
+class Corpus:
+    """Papers with their examples, spooled to `folder`. Call `read`, `find_abstracts`, then `prepare_variants`."""
+
+    def __init__(self, folder: Path, num_proc: int = 1) -> None:
+        self.folder = folder
+        self.num_proc = num_proc
+        self.tally = Tally()
+        self.article_ids: list[str] = []  # of every article read, with examples or not
+        self.papers: Spool[Paper] = Spool(folder / "papers")
+        self.prepared: Spool[variants.PreparedPaper] = Spool(folder / "prepared")
+        self.cited: Spool[variants.Passage] = Spool(folder / "cited")  # by PMID
+        self.tokenizer: Tokenizer | None = None
+        self._screened: Spool[Paper] = Spool(folder / "screened")
+        self._paper_ids: dict[str, str] = {}  # by alias
+
+    def read(self, source: Source, extractor: Extractor) -> None:
+        for paper in read_papers(source, extractor, self.tally, self.num_proc):
+            self.article_ids.append(paper.article.id)
+            self._paper_ids |= dict.fromkeys(citations.aliases(paper.article), paper.article.id)
+            if any(paper.examples.values()):
+                self._screened[paper.article.id] = paper
+
+    def find_abstracts(self, pubmed: Sequence[Path]) -> None:
+        """From local PubMed files, or from PubMed itself if there are none."""
+        records: Spool[Reference] = Spool(self.folder / "records")
+        pairs = (pair for paper in self._screened.values() for pair in paper.examples["citation"])
+        citations.collect_abstracts((pair.cited for pair in pairs if pair.cited), pubmed, records)
+        for paper_id, paper in self._screened.items():
+            paper.examples["citation"] = citations.complete_pairs(paper, records, self._paper_ids, self.tally)
+            if any(paper.examples.values()):
+                self.papers[paper_id] = paper
+
+    def prepare_variants(self, configs: Sequence[str], limit: int | None = None) -> None:
+        """Prepare and embed the first `limit` papers of a fixed shuffle, and fit the BPE on the training ones."""
+        paper_ids = sorted(self.papers, key=subset_rank)[:limit]
+        training_ids = [paper_id for paper_id in paper_ids if split_of(paper_id) == "train"]
+        if not training_ids:
+            raise InputError("no training paper has an example to fit the BPE on: add articles, or use --configs basic")
+        embed = any(config in SEE_THE_ANSWER for config in configs)
+
+        papers = (self.papers[paper_id] for paper_id in paper_ids)
+        prepared = parallel_map(partial(variants.prepare_paper, embed=embed), papers, self.num_proc)
+        for paper_id, paper in zip(tqdm(paper_ids, "preparing", unit=" papers", disable=None), prepared, strict=True):
+            self.prepared[paper_id] = paper
+
+        records: Spool[Reference] = Spool(self.folder / "cited_records")
+        for paper_id in paper_ids:
+            for pair in self.papers[paper_id].examples["citation"]:
+                if pair.cited and pair.cited.pmid not in records:
+                    records[pair.cited.pmid] = pair.cited
+        passages = parallel_map(partial(variants.prepare_cited, embed=embed), records.values(), self.num_proc)
+        for pmid, passage in zip(tqdm(records, "preparing", unit=" abstracts", disable=None), passages, strict=True):
+            self.cited[pmid] = passage
+
+        self.tokenizer = train_bpe(text for paper_id in training_ids for text in self.prepared[paper_id].texts())
