@@ -9,8 +9,10 @@ import re
 from pathlib import Path
 from typing import Any
 
+from biodraft.checkpoints.provenance import TrainedIds
 from biodraft.documents.errors import InputError, first_line
 
+DEFAULT_XRAY = "xray"
 TRAINED_WEIGHTS = "trained.safetensors"  # not model.safetensors, which `from_pretrained` would take for the whole
 TRAINING_RECORD = "training.json"
 
@@ -49,11 +51,13 @@ def load(model: str | Path) -> tuple[Any, Any]:
     from transformers import AutoProcessor
 
     from biodraft.modeling.precision import best_device
+    from biodraft.modeling.quiet import quiet_loading
 
     try:
-        network = _load_network(folder)
+        with quiet_loading():
+            network = _load_network(folder)
         processor = AutoProcessor.from_pretrained(folder, trust_remote_code=False)
-    except (ValueError, RuntimeError, SafetensorError) as error:
+    except (ValueError, RuntimeError, OSError, SafetensorError) as error:
         raise InputError(f"{model}: can't be loaded: {first_line(error)}") from error
     return network.to(best_device()).eval(), processor
 
@@ -82,7 +86,16 @@ def _load_network(folder: Path) -> Any:
     return network
 
 
-def trained_ids(model: str | Path) -> frozenset[str]:
+def save(folder: Path, network: Any, processor: Any) -> None:
+    """A whole checkpoint, with the code that lets transformers load it alone."""
+    from biodraft.modeling.quiet import quiet_loading
+
+    with quiet_loading():
+        network.save_pretrained(folder)
+        processor.save_pretrained(folder)
+
+
+def trained_ids(model: str | Path) -> TrainedIds:
     """The studies or papers that a checkpoint was trained on; none if it doesn't say."""
     record = locate(model) / TRAINING_RECORD
-    return frozenset(json.loads(record.read_text(encoding="utf-8"))["trained_ids"] if record.exists() else ())
+    return TrainedIds.from_record(json.loads(record.read_text(encoding="utf-8")) if record.exists() else {})

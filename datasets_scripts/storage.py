@@ -66,10 +66,12 @@ def config_splits(folder: str | Path) -> dict[str, list[str]]:
     return {entry["config_name"]: [files["split"] for files in entry["data_files"]] for entry in entries}
 
 
-def load_split(folder: str | Path, config: str, split: str) -> Dataset:
+def load_split(folder: str | Path, config: str, split: str, sample: int = 0) -> Dataset:
+    """With `sample`, a fixed random choice of that many rows."""
     available = config_splits(folder)
     if config not in available:
         raise InputError(f"{folder}: has no config {config!r}, only {', '.join(available)}")
     if split not in available[config]:
         raise InputError(f"{folder}: config {config!r} has no {split} rows")
-    return load_dataset(str(existing(folder).resolve()), config, split=split)
+    rows = load_dataset(str(existing(folder).resolve()), config, split=split)
+    return rows.shuffle(seed=0, keep_in_memory=True).take(sample) if 0 < sample < len(rows) else rows

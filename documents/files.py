@@ -65,6 +65,14 @@ def _unzipped(name: str, stream: IO[bytes]) -> IO[bytes]:
     return cast("IO[bytes]", gzip.GzipFile(fileobj=stream)) if name.lower().endswith(".gz") else stream
 
 
+def visible_files(path: str | Path) -> list[Path]:
+    """The files of a folder and its sub-folders, without hidden ones and a DICOM disc's index; else `path` alone."""
+    root = Path(path).expanduser()
+    found = (file for file in root.rglob("*") if file.is_file() and file.name not in ("DICOMDIR", "Thumbs.db"))
+    # An empty folder stands for itself, so that its reader names it in an error.
+    return sorted(file for file in found if not any(part[0] == "." for part in file.relative_to(root).parts)) or [root]
+
+
 def is_wanted(name: str, suffixes: tuple[str, ...]) -> bool:
     """Hidden files don't count: macOS adds a "._name" beside every file that it packs."""
     return name.lower().removesuffix(".gz").endswith(suffixes) and not PurePath(name).name.startswith(".")

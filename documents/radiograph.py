@@ -26,6 +26,8 @@ class Radiograph:
 
 
 def read_radiograph(path: str | Path) -> Radiograph:
+    if existing(path).is_dir():
+        raise InputError(f"{path}: the folder holds no files")
     try:
         with existing(path).open("rb") as file:
             return _read(str(path), file)

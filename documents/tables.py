@@ -113,7 +113,7 @@ def _below_header(path: Path, rows: Sequence[Sequence[str]], columns: Collection
 
 
 def _no_column(path: Path, found: Iterable[str], columns: Collection[str]) -> InputError:
-    return InputError(f"{path}: found {', '.join(found)[:80]!r}, but no column named {' or '.join(columns)}")
+    return InputError(f"{path}: found {', '.join(found)[:80]!r}, but no column named {' or '.join([*columns][:12])}")
 
 
 def _json(path: Path, text: str) -> Any:
@@ -178,14 +178,14 @@ def write_table(file: IO[str], records: Sequence[Mapping[str, Any]], style: str)
     if style == "csv":
         writer = csv.DictWriter(file, list(dict.fromkeys(name for row in records for name in row)), lineterminator="\n")
         writer.writeheader()
-        writer.writerows({name: _cell(value) for name, value in record.items()} for record in records)
+        writer.writerows({name: csv_cell(value) for name, value in record.items()} for record in records)
     elif style == "json":
         print(json.dumps(records, indent=1), file=file)
     else:
         file.writelines(f"{json.dumps(record)}\n" for record in records)
 
 
-def _cell(value: Any) -> Any:
-    if isinstance(value, str) and value.startswith(_FORMULA_STARTS):
+def csv_cell(value: Any) -> Any:
+    if isinstance(value, str) and value.lstrip(" ").startswith(_FORMULA_STARTS):
         return f"'{value}"  # or a spreadsheet would run it
     return json.dumps(value) if isinstance(value, list | tuple | dict) else value

@@ -62,7 +62,8 @@ class RowFeatures:
 
 def draft_rows(model: Any, processor: Any, rows: datasets.Dataset) -> list[Draft]:
     batches = RowFeatures(model, processor, rows).batches(model.device)
-    return [draft for batch in batches for draft in model.draft_features(processor, *batch)]
+    drafts = [draft for batch in batches for draft in model.draft_features(processor, *batch)]
+    return [processor.refusal(row_images(row)) or draft for row, draft in zip(stored_images(rows), drafts, strict=True)]
 
 
 def embed_rows(model: Any, processor: Any, rows: datasets.Dataset) -> NDArray[np.float32]:

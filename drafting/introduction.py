@@ -1,17 +1,15 @@
 """The objective sentence and the citation sentences of a manuscript's introduction."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from biodraft import checkpoints
 from biodraft.documents import preparation
-from biodraft.documents.article import Article
-from biodraft.documents.citation_style import with_citation
 from biodraft.documents.errors import InputError, existing
-from biodraft.documents.manuscript import read_manuscript
 from biodraft.documents.preparation import Prepared
+from biodraft.documents.reading import read_manuscript
 from biodraft.documents.references import Resolved, resolve_references
 from biodraft.drafting.section_choice import choose_sections
 from biodraft.drafting.writer import load_writer, prepare_sentences
@@ -59,7 +57,7 @@ def objective(
 ) -> Objective:
     """Draft up to `n` objective sentences from a manuscript's Methods, Results and Discussion, or from `sections`."""
     model = _checked(manuscript, model, n, "objective")
-    _, body = _read(manuscript, sections)
+    body = _read(manuscript, sections)
     return Objective(_candidates(*load_writer(model, "objective"), n, body))
 
 
@@ -73,7 +71,7 @@ def cite(
     bib: str | Path | None = None,
     offline: bool = False,
 ) -> list[Citation]:
-    """Draft up to `n` sentences that cite each reference: an id, a file, or a key of `bib` or of the manuscript.
+    """Draft up to `n` sentences that cite each reference: an id, a file, or a key of `bib`.
 
     A reference that can't be used gets an `error`, and the others go on. Only ids are sent to PubMed or Europe PMC,
     and with `offline` nothing is.
@@ -82,18 +80,16 @@ def cite(
     names = [str(references)] if isinstance(references, str | Path) else list(map(str, references))
     if not names:
         raise InputError("give at least one reference to cite")
-    article, body = _read(manuscript, sections)
-    found = [_with_abstract(each) for each in resolve_references(names, manuscript=article, bib=bib, offline=offline)]
+    body = _read(manuscript, sections)
+    found = [_with_abstract(each) for each in resolve_references(names, bib=bib, offline=offline)]
     if all(each.error for each, _ in found):
         return [Citation(each.name, error=each.error) for each, _ in found]
     network, processor = load_writer(model, "citation")
 
     def citation(resolved: Resolved, abstract: _Source | None) -> Citation:
-        if resolved.reference is None or abstract is None:
+        if abstract is None:
             return Citation(resolved.name, error=resolved.error)
-        drafts = _candidates(network, processor, n, body, abstract)
-        marked = [replace(draft, text=with_citation(draft.text, article, resolved.reference)) for draft in drafts]
-        return Citation(resolved.name, tuple(marked))
+        return Citation(resolved.name, _candidates(network, processor, n, body, abstract))
 
     return [citation(*each) for each in found]
 
@@ -113,7 +109,7 @@ def _checked(manuscript: str | Path, model: str | Path | None, n: int, task: str
     return model
 
 
-def _read(manuscript: str | Path, sections: Sequence[str] | None) -> tuple[Article, _Source]:
+def _read(manuscript: str | Path, sections: Sequence[str] | None) -> _Source:
     article = read_manuscript(manuscript)
     sentences = [each for section in choose_sections(str(manuscript), article, sections) for each in section.sentences]
     if not (prepared := prepare_sentences(article, sentences)):
@@ -122,7 +118,7 @@ def _read(manuscript: str | Path, sections: Sequence[str] | None) -> tuple[Artic
             f"{manuscript}: {where} no sentence of {preparation.MIN_SENTENCE_WORDS} words or more; "
             "see --show-sections and --sections"
         )
-    return article, _Source(prepared, " ".join(sentence.text for sentence in sentences))
+    return _Source(prepared, " ".join(sentence.text for sentence in sentences))
 
 
 def _with_abstract(resolved: Resolved) -> tuple[Resolved, _Source | None]:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from biodraft import __version__
+from biodraft.checkpoints.provenance import TrainedIds
 from biodraft.metrics.score import Array, Score
 
 _RESAMPLES_AT_ONCE = 100  # bounds the memory that the weights take
@@ -100,11 +101,11 @@ def signature(settings: Mapping[str, object], libraries: Sequence[str]) -> str:
     return "|".join(f"{name}:{value}" for name, value in parts.items() if value is not None)
 
 
-def overlap_warnings(trained: Collection[str], scored: Collection[str], unit: str) -> list[str]:
+def overlap_warnings(trained: TrainedIds, scored: Collection[str], unit: str) -> list[str]:
     """A warning if the model was trained on any of the scored `unit` ("studies" or "papers"), or doesn't say."""
     if not trained:
         return [f"the model doesn't list the {unit} that it was trained on, so overlap was not checked"]
-    seen = set(scored) & set(trained)
+    seen = [each for each in set(scored) if each in trained]
     if not seen:
         return []
     return [f"the model was trained on {len(seen)} of the {len(set(scored))} {unit} scored here: scores are inflated"]

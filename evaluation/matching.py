@@ -17,7 +17,8 @@ PREDICTION = (
     *("generated_text", "hypothesis", "candidate", "output"),
 )
 REFERENCE = ("reference", "references", "ref", "reference_report", "ground_truth", "gt", "target", "gold")
-_EITHER = ("report", "reports", "report_text", BARE, "caption", "sentence")
+REPORT = ("report", "reports", "report_text", BARE)
+_EITHER = (*REPORT, "caption", "sentence")
 _SECTIONS = ("findings", "impression")
 _ID = ("id", "ids", "dicom_id", "image_id", "study_id", "uid", "accession", "accession_number")
 

@@ -3,25 +3,23 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
-from typing import Any
 
 from datasets import Dataset
 
 from biodraft import checkpoints
-from biodraft.datasets_scripts.iu_xray.protocols import PROTOCOLS
 from biodraft.datasets_scripts.storage import config_splits, load_split
 from biodraft.documents.errors import InputError
 from biodraft.evaluation.comparison import Row, Table, compare, derangement, overlap_warnings, signature
 from biodraft.evaluation.matching import Entry, matched_entries
 from biodraft.evaluation.report_controls import TrainingReports
 from biodraft.evaluation.report_files import read_answer, saved_answer
-from biodraft.evaluation.report_scores import DETAILS, Answer, Case, report_sections, report_text, tokens
+from biodraft.evaluation.report_model import STAND_IN, Reader, template_of
+from biodraft.evaluation.report_scores import DETAILS, Answer, Case, report_sections, report_text
 from biodraft.evaluation.request import Request
-from biodraft.metrics.findings import FINDINGS, findings_from_tags
+from biodraft.metrics.findings import FINDINGS
 from biodraft.metrics.labeller import reads_as_normal, stated_findings
+from biodraft.metrics.protocols import PROTOCOLS, tokens
 from biodraft.metrics.score import ScoreWarning
-
-_STAND_IN = "tmrgm"  # the bundled model that lends its template and image encoder to another system's controls
 
 TrueLabels = Callable[[Case], Sequence[str]]
 Control = tuple[str, Sequence[Answer], str]  # its name, its answers, and what it sees that the system doesn't
@@ -40,10 +38,10 @@ def evaluate_reports(request: Request) -> Table:
     if request.predictions:
         entries = matched_entries(request.predictions, list(whole["id"]), request.limit, request.split)
         answers, notes = _read_answers(request, entries, protocol), []
-        reader = _stand_in() if request.controls else None
+        reader = None
     else:
         assert request.model
-        reader = _Reader(request.model)
+        reader = Reader(request.model)
         answers = reader.answers(rows, protocol)
         notes = overlap_warnings(checkpoints.trained_ids(request.model), [case.study for case in cases], "studies")
     true_labels = _true_labels(answers)
@@ -55,11 +53,10 @@ def evaluate_reports(request: Request) -> Table:
             return
         training = load_split(request.data, config, "train")
         known = TrainingReports(_cases(training, protocol), true_labels)
-        if reader and reader.template:
-            yield "template", [known.template(reader.template, protocol)] * len(cases), ""
+        yield "template", [known.template(template_of(request.model), protocol)] * len(cases), ""
         yield "best fixed report", [known.best_fixed()] * len(cases), ""
-        if reader:
-            yield "nearest image", known.nearest(reader.embed(training), cases, reader.embed(rows)), ""
+        encoder = reader or Reader(STAND_IN)
+        yield "nearest image", known.nearest(encoder.embed(training), cases, encoder.embed(rows)), ""
 
     settings = {
         "protocol": protocol,
@@ -85,8 +82,7 @@ def evaluate_report_files(
 
     def controls() -> Iterator[Control]:
         known = TrainingReports(cases, true_labels)
-        if template := _stand_in_template():
-            yield "template", [known.template(template, protocol)] * len(cases), ""
+        yield "template", [known.template(template_of(None), protocol)] * len(cases), ""
         yield "best fixed report", [known.best_fixed()] * len(cases), "the answers"
 
     return _table(request, {"protocol": protocol, "truth": "labeller"}, cases, answers, true_labels, controls(), [])
@@ -114,7 +110,9 @@ def _table(
     bootstrap = {"items": len(cases), "resamples": request.resamples, "seed": request.seed}
     return Table(
         compare(rows, studies, request.resamples, request.seed),
-        signature({**settings, **bootstrap, "meteor": "1.5" if "meteor" in system["text"] else None}, ["pycocoevalcap"]),
+        signature(
+            {**settings, **bootstrap, "meteor": "1.5" if "meteor" in system["text"] else None}, ["pycocoevalcap"]
+        ),
         notes,
         DETAILS,
         [saved_answer(answer, case) for answer, case in zip(answers, cases, strict=True)],
@@ -125,16 +123,16 @@ def _cases(rows: Dataset, protocol: str) -> list[Case]:
     cases = []
     for row in rows.remove_columns("images").to_list():
         text = report_text(row["findings"], row["impression"], protocol)
-        findings = findings_from_tags(row["major"]) if row["major"] else stated_findings(text)
-        normal = row["normal"] if row["major"] else reads_as_normal(text)
-        cases.append(Case(row["id"], row["study_id"], text, row["reference"], findings, normal, row["labels"]))
+        truth = row["finding_labels"], row["normal"], row["labels"]
+        cases.append(Case(row["id"], row["study_id"], text, row["reference"], *truth))
     return cases
 
 
 def _true_labels(answers: Sequence[Answer]) -> TrueLabels:
     """A system whose labels are all findings is held to the findings, and any other to TMRGM's labels."""
     names = {label for answer in answers for label in answer.labels}
-    return attrgetter("findings" if names <= set(FINDINGS) else "labels")
+    calls_findings = any(answer.called is not None for answer in answers)
+    return attrgetter("findings" if calls_findings or names <= set(FINDINGS) else "labels")
 
 
 def _read_answers(request: Request, entries: Sequence[Entry], protocol: str) -> list[Answer]:
@@ -148,34 +146,3 @@ def _warn_of_missing_stops(side: str, texts: Sequence[str]) -> None:
     if sum(bool(text) and "." not in text for text in texts) > len(texts) / 2:
         message = f"most {side} have no full stop, so the labeller can't tell where a denial ends and misses findings"
         warnings.warn(message, ScoreWarning, 2)
-
-
-class _Reader:
-    """An X-ray model, as far as evaluation needs it."""
-
-    def __init__(self, name: str) -> None:
-        self._model, self._processor = checkpoints.load(name)
-        if not hasattr(self._model.config, "label_source"):
-            raise InputError(f"{name}: not an X-ray model, so it can't be scored on reports")
-        self.template = _template(self._model.config.template)
-
-    def answers(self, rows: Dataset, protocol: str) -> list[Answer]:
-        from biodraft.drafting.features import draft_rows
-
-        calls_findings = self._model.config.label_source == "major"
-        return [
-            Answer(
-                report_text(draft.findings, draft.impression, protocol),
-                bool(draft.normal),
-                float(draft.p_normal),
-                {label.label: float(label.score) for label in draft.labels},
-                draft.called if calls_findings else None,
-                bool(draft.refusal),
-            )
-            for draft in draft_rows(self._model, self._processor, rows)
-        ]
-
-    def embed(self, rows: Dataset) -> Any:
-        from biodraft.drafting.features import embed_rows
-
-        return embed_rows(self._model, self._processor, rows)

@@ -24,7 +24,7 @@ def render(table: Table, style: str = "text") -> str:
         *(f"Warning: {warning}." for warning in table.warnings),
     ]
     if style == "markdown":
-        return "\n\n".join([*map(_markdown, _grids(table, None)), *notes, f"Signature: `{table.signature}`"])
+        return "\n\n".join([*map(markdown_grid, _grids(table, None)), *notes, f"Signature: `{table.signature}`"])
     return "\n\n".join([*map(_text, _grids(table, _SCORES_PER_LINE)), "\n".join([*notes, table.signature])])
 
 
@@ -81,7 +81,7 @@ def _text(grid: Grid) -> str:
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
-def _markdown(grid: Grid) -> str:
+def markdown_grid(grid: Grid) -> str:
     lines = [grid[0], ["---"] * len(grid[0]), *grid[1:]]
     return "\n".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines)
 

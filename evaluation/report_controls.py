@@ -35,7 +35,8 @@ class TrainingReports:
 
     def nearest(self, embeddings: ArrayLike, cases: Sequence[Case], case_embeddings: ArrayLike) -> list[Answer]:
         """For each of `cases`, a copy of the other item whose images are most alike by cosine."""
-        known, queries = _unit(embeddings), _unit(case_embeddings)
+        centre = np.mean(np.asarray(embeddings), axis=0)  # what all films share says nothing of which are alike
+        known, queries = (_unit(np.asarray(vectors) - centre) for vectors in (embeddings, case_embeddings))
         positions = {case.id: position for position, case in enumerate(self._cases)}
         answers = []
         for start in range(0, len(cases), _ITEMS_AT_ONCE):

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from biodraft.datasets_scripts.iu_xray.protocols import scored_text
 from biodraft.metrics.caption_scores import caption_scores
 from biodraft.metrics.classification import auc, normality_scores, ranking_scores
 from biodraft.metrics.finding_scores import finding_aucs, finding_scores
 from biodraft.metrics.findings import FINDINGS
 from biodraft.metrics.labeller import mentions, reads_as_normal, stated_findings
+from biodraft.metrics.protocols import tokens
 from biodraft.metrics.score import Score
-from biodraft.modeling.tmrgm.report_text import words
 
 Sections = dict[str, Mapping[str, Score | int]]
 
@@ -50,17 +49,6 @@ def report_text(findings: str, impression: str, protocol: str) -> str:
     if protocol == "r2gen" or not impression:
         return findings
     return f"{impression.rstrip('. ')}. {findings}".strip()
-
-
-def tokens(text: str, protocol: str) -> str:
-    if protocol == "tmrgm" and "." not in text:  # already in this protocol's form, not one sentence to cut short
-        return " ".join(words(text))
-    return scored_text(text, "", protocol)
-
-
-def names_findings(answers: Sequence[Answer]) -> bool:
-    """Whether the labels are our findings, and not TMRGM's labels."""
-    return {label for answer in answers for label in answer.labels} <= {*FINDINGS, "normal"}
 
 
 def report_sections(
@@ -103,4 +91,4 @@ def _contradicts_itself(answer: Answer) -> bool:
     """A called finding is left out or denied, or the text states one that wasn't called or in a normal study."""
     stated = set(stated_findings(answer.text))
     denied = {finding for finding, status in mentions(answer.text) if status == "absent"}
-    return stated != set(answer.called or ()) or bool(stated & denied) or bool(stated and answer.normal)
+    return stated != set(answer.called or ()) & set(FINDINGS) or bool(stated & denied) or bool(stated and answer.normal)

@@ -65,15 +65,13 @@ def auc(confidences: ArrayLike, truth: ArrayLike) -> Score:
     return Score(resampled, len(levels))
 
 
-def auc_per_label(
-    confidences: Sequence[Mapping[str, float]], truths: Sequence[Collection[str]], fewest: int = 1
-) -> dict[str, Score]:
-    """AUC for each predicted label with at least `fewest` true cases. A label that an item leaves out ranks last."""
+def auc_per_label(confidences: Sequence[Mapping[str, float]], truths: Sequence[Collection[str]]) -> dict[str, Score]:
+    """AUC for each predicted label that has true and false cases. A label that an item leaves out ranks last."""
     check_columns(predictions=confidences, references=truths)
     predicted = {label for item in confidences for label in item}
     cases = {label: [label in truth for truth in truths] for label in sorted(predicted & set().union(*truths))}
     return {
         label: auc([item.get(label, -np.inf) for item in confidences], truth)
         for label, truth in cases.items()
-        if fewest <= sum(truth) < len(truths)
+        if not all(truth)
     }

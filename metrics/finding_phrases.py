@@ -32,8 +32,8 @@ _PHRASES = {
     "calcified granuloma": _near(_CALCIFIED, r"granuloma(?!tous)", 6),
     "calcinosis": rf"(?<!atherosclerotic )(?:calcification|(?:{_CALCIFIED})\b(?!{_GAP % 6}granuloma(?!tous)))",
     "cardiomegaly": "cardiomegal|" + _near(_HEART, r"enlarge|large\b|borderline"),
-    "catheters, indwelling": r"catheter|picc|(?:central|venous|ij|jugular|subclavian) line|(?:medi)?port\b|port-?a-?cath|"
-    + _together(r"tip\b", r"svc|cavoatrial|vena cava"),
+    "catheters, indwelling": r"catheter|picc|(?:central|venous|ij|jugular|subclavian) line|(?:medi)?port\b|"
+    r"port-?a-?cath|" + _together(r"tip\b", r"svc|cavoatrial|vena cava"),
     "cicatrix": r"scar|cicatri",
     "consolidation": r"consolidat",
     "deformity": r"deformit|wedging",

@@ -1,12 +1,13 @@
 """How well the findings that reports state agree with the true ones."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from biodraft.metrics.classification import auc_per_label
 from biodraft.metrics.findings import FINDINGS, MAIN_FINDINGS, OBSERVATIONS, observations
-from biodraft.metrics.labeller import label_report, stated_findings
+from biodraft.metrics.labeller import reads_as_normal, stated_findings
 from biodraft.metrics.score import Array, Score, check_columns, divide, from_sums, share
 
 
@@ -17,7 +18,9 @@ class FindingScores:
     per_observation: dict[str, Score]  # the same for CheXpert's observations
 
 
-def finding_scores(reports: Sequence[str], truths: Sequence[Collection[str]]) -> FindingScores:
+def finding_scores(
+    reports: Sequence[str], truths: Sequence[Collection[str]], abnormal: Sequence[bool]
+) -> FindingScores:
     """`truths` holds each item's findings, from `findings_from_tags` or from `stated_findings` of its reference."""
     check_columns(predictions=reports, references=truths)
     stated = [stated_findings(report) for report in reports]
@@ -25,19 +28,31 @@ def finding_scores(reports: Sequence[str], truths: Sequence[Collection[str]]) ->
     # An empty report hasn't said that there is no finding.
     observed = [observations(found) if report.strip() else [] for report, found in zip(reports, stated, strict=True)]
     chexpert = _Agreement(observed, [observations(truth) for truth in truths], OBSERVATIONS)
-    abnormal = np.array([bool(truth) for truth in truths])
-    silent = np.array([set(label_report(report).values()) <= {"absent"} for report in reports])
+    silent = np.array([reads_as_normal(report) for report in reports])
     overall = {
         "micro_f1": findings.micro_f1(FINDINGS),
         "macro_f1": findings.macro_f1(FINDINGS),
         "macro_f1_main_11": findings.macro_f1(MAIN_FINDINGS),
-        "abnormal_reported_normal": share(abnormal & silent, abnormal, better="lower"),
+        "abnormal_reported_normal": share(np.array(abnormal) & silent, abnormal, better="lower"),
         "micro_precision": share(findings.agreed.sum(axis=1), findings.stated.sum(axis=1)),
         "micro_recall": share(findings.agreed.sum(axis=1), findings.true.sum(axis=1)),
         "chexpert_micro_f1": chexpert.micro_f1(OBSERVATIONS),
         "chexpert_macro_f1": chexpert.macro_f1(OBSERVATIONS),
     }
     return FindingScores(overall, findings.f1_of_each(), chexpert.f1_of_each())
+
+
+def finding_aucs(confidences: Sequence[Mapping[str, float]], truths: Sequence[Collection[str]]) -> dict[str, Score]:
+    """AUC for each finding that is both scored and present, after their mean over the main 11 if all of those are."""
+    each = auc_per_label(confidences, truths)
+    if not each.keys() >= set(MAIN_FINDINGS):
+        return each
+
+    def macro(weights: Array) -> Array:
+        aucs = np.array([each[finding].resampled(weights) for finding in MAIN_FINDINGS])
+        return divide(np.nansum(aucs, axis=0), np.isfinite(aucs).sum(axis=0))
+
+    return {"macro_main_11": Score(macro, len(truths)), **each}
 
 
 class _Agreement:

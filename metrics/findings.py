@@ -97,7 +97,7 @@ def findings_from_tags(major: Iterable[str]) -> list[str]:
     for tag in major:
         heading, *qualifiers = (" ".join(part.lower().split()) for part in tag.split("/"))
         coded |= {heading, *(f"{heading}/{qualifier}" for qualifier in qualifiers)}
-    return [finding for finding, tags in _TAGS.items() if coded.intersection(tags)]
+    return [finding for finding, tags in _TAGS.items() if coded.intersection([finding, *tags])]
 
 
 def observations(findings: Iterable[str]) -> list[str]:

@@ -54,8 +54,18 @@ _DOUBT_AFTER = re.compile(
 
 def label_report(text: str) -> dict[str, Status]:
     """The status of each finding that `text` mentions. One statement outweighs a doubt, and a doubt a denial."""
-    mentions = {mention for clause in _CLAUSE_END.split(text.lower()) for mention in _mentions(clause)}
-    return {finding: status for status in _WEAKEST_FIRST for finding in PHRASES if (finding, status) in mentions}
+    found = mentions(text)
+    return {finding: status for status in _WEAKEST_FIRST for finding in PHRASES if (finding, status) in found}
+
+
+def mentions(text: str) -> set[tuple[str, Status]]:
+    """Everything that `text` says of each finding, contradictions included."""
+    return {mention for clause in _CLAUSE_END.split(text.lower()) for mention in _mentions(clause)}
+
+
+def reads_as_normal(text: str) -> bool:
+    """Whether a reader would come away with no finding, stated or doubted."""
+    return all(status == "absent" for _, status in mentions(text))
 
 
 def stated_findings(text: str) -> list[str]:
@@ -67,16 +77,16 @@ def stated_findings(text: str) -> list[str]:
 def _mentions(clause: str) -> frozenset[tuple[str, Status]]:
     clause = _NOT_EXCLUDED.sub(lambda cue: "is possible" if cue["passive"] else "possible", " ".join(clause.split()))
     clause = _FALSE_NEGATION.sub("stable", _UNASSESSED.sub("", clause))
-    mentions = {
+    found = {
         (finding, _status(clause[: match.end()], clause[match.end() :]))
         for finding, phrase in PHRASES.items()
         for match in phrase.finditer(clause)
     }
     if NORMAL_HEART.search(clause):
-        mentions.add(("cardiomegaly", "absent"))
-    if "granulomatous" not in clause and any(finding == "calcified granuloma" for finding, _ in mentions):
-        mentions = {mention for mention in mentions if mention[0] != "granulomatous disease"}
-    return frozenset(mentions)
+        found.add(("cardiomegaly", "absent"))
+    if "granulomatous" not in clause and any(finding == "calcified granuloma" for finding, _ in found):
+        found = {mention for mention in found if mention[0] != "granulomatous disease"}
+    return frozenset(found)
 
 
 def _status(before: str, after: str) -> Status:

@@ -11,6 +11,7 @@ import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from biodraft.metrics.score import Array, check_columns
+from biodraft.modeling.quiet import quiet_loading
 
 # The layers that its authors tuned on WMT16.
 _LAYERS = {"roberta-large": 17, "roberta-base": 10, "bert-base-uncased": 9}
@@ -30,7 +31,8 @@ class BertScorer:
         self._tokenizer = AutoTokenizer.from_pretrained(model)
         self._max_length = min(self._tokenizer.model_max_length, config.max_position_embeddings)
         self._device = device or torch.accelerator.current_accelerator(check_available=True) or "cpu"
-        self._encoder = AutoModel.from_pretrained(model, config=config).to(self._device).eval()
+        with quiet_loading():
+            self._encoder = AutoModel.from_pretrained(model, config=config).to(self._device).eval()
 
     def __call__(self, predictions: Sequence[str], references: Sequence[str]) -> Array:
         check_columns(predictions=predictions, references=references)

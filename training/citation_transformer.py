@@ -9,6 +9,7 @@ from accelerate.utils import set_seed
 from tokenizers import Tokenizer
 from transformers import BatchFeature
 
+from biodraft import checkpoints
 from biodraft.datasets_scripts.storage import load_split
 from biodraft.documents.errors import InputError, existing
 from biodraft.modeling.citation_transformer.modeling_citation_transformer import CitationTransformer
@@ -23,6 +24,7 @@ Variant = Literal["high_similarity", "high_average_probability", "high_score", "
 @dataclass(frozen=True)
 class CitationRecipe(Recipe):
     config: Variant = option("high_similarity", "how the dataset's input sentences were chosen")
+    limit: int = option(0, "train on this many examples; 0 uses all")
     hidden_size: int = option(512, "the model's dimensions")
     intermediate_size: int = option(2048, "the feed-forward network's dimensions")
     heads: int = option(8, "attention heads")
@@ -55,15 +57,12 @@ def collate(processor: CitationTransformerProcessor, rows: list[dict[str, Any]])
 def train_citation_transformer(data: Path, out: Path, recipe: CitationRecipe, overwrite: bool = False) -> None:
     run = RunFolder(out, overwrite)
     run.check()
-    training, validation = (load_split(data, recipe.config, split) for split in ("train", "validation"))
+    training, validation = (load_split(data, recipe.config, split, recipe.limit) for split in ("train", "validation"))
     processor = CitationTransformerProcessor.from_bpe(Tokenizer.from_file(str(existing(data / "tokenizer.json"))))
     set_seed(recipe.seed)
     model = _untrained(processor, "citation" if "cited_source" in training.column_names else "objective", recipe)
 
-    def save(folder: Path) -> None:
-        model.save_pretrained(folder)
-        processor.save_pretrained(folder)
-
+    save = partial(checkpoints.save, network=model, processor=processor)
     task = Task(
         model,
         training,

@@ -14,6 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 from transformers import AutoTokenizer, BertConfig
 
+from biodraft import checkpoints
 from biodraft.datasets_scripts.nature.configs import SENTENCE_ENCODER, SENTENCE_ENCODER_REVISION
 from biodraft.datasets_scripts.nature.objective_labels import Labelled, labelled_sentences
 from biodraft.datasets_scripts.storage import SPLITS
@@ -24,6 +25,7 @@ from biodraft.documents.reading import parse_article
 from biodraft.modeling.objective_extractor.configuration_objective_extractor import ObjectiveExtractorConfig
 from biodraft.modeling.objective_extractor.modeling_objective_extractor import ObjectiveExtractor
 from biodraft.modeling.objective_extractor.processing_objective_extractor import ObjectiveExtractorProcessor
+from biodraft.modeling.quiet import quiet_loading
 from biodraft.training.extractor_card import model_card
 from biodraft.training.loop import Task, train
 from biodraft.training.recipe import Recipe, chosen_recipe, option, script_parser
@@ -71,8 +73,7 @@ def train_extractor(
     truth = [each.objective for each in validation]
 
     def save(folder: Path) -> None:
-        model.save_pretrained(folder)
-        processor.save_pretrained(folder)
+        checkpoints.save(folder, model, processor)
         probabilities = model.probabilities(processor, [each.text for each in test])
         card = model_card(recipe, articles, training, test, probabilities)
         (folder / "README.md").write_text(card, encoding="utf-8")
@@ -100,7 +101,8 @@ def _pretrained(recipe: ExtractorRecipe) -> tuple[ObjectiveExtractor, ObjectiveE
             **settings, base_name=recipe.base, base_revision=revision, tuned_layers=recipe.tuned_layers
         )
         tokenizer = AutoTokenizer.from_pretrained(recipe.base, revision=revision, model_max_length=recipe.max_length)
-        return ObjectiveExtractor.from_base(config), ObjectiveExtractorProcessor(tokenizer)
+        with quiet_loading():
+            return ObjectiveExtractor.from_base(config), ObjectiveExtractorProcessor(tokenizer)
     except (OSError, ValueError) as error:
         raise InputError(f"{recipe.base}: {first_line(error)}") from error
 
@@ -114,7 +116,9 @@ def _read(paths: Sequence[Path]) -> Iterator[Article]:
 
 
 @torch.no_grad()
-def _examples(model: ObjectiveExtractor, processor: ObjectiveExtractorProcessor, sentences: list[Labelled]) -> list[Example]:
+def _examples(
+    model: ObjectiveExtractor, processor: ObjectiveExtractorProcessor, sentences: list[Labelled]
+) -> list[Example]:
     model.to(PartialState().device).eval()
     states = []
     for start in tqdm(range(0, len(sentences), 32), "frozen layers", unit=" batches", disable=None):
@@ -135,6 +139,12 @@ def _collate(examples: list[Example]) -> dict[str, Any]:
 
 if __name__ == "__main__":
     parser = script_parser(__doc__, PRESETS)
-    parser.add_argument("--articles", type=Path, nargs="+", default=[], metavar="PATH", help="files, folders or archives")
+    parser.add_argument(
+        "--articles", type=Path, nargs="+", default=[], metavar="PATH", help="files, folders or archives"
+    )
     args = parser.parse_args()
-    sys.exit(exit_status(lambda: train_extractor(args.data, args.articles, args.out, chosen_recipe(args, PRESETS), args.overwrite)))
+    sys.exit(
+        exit_status(
+            lambda: train_extractor(args.data, args.articles, args.out, chosen_recipe(args, PRESETS), args.overwrite)
+        )
+    )

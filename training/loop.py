@@ -31,6 +31,8 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from tqdm.auto import tqdm
 
+from biodraft.checkpoints import trained_ids
+from biodraft.checkpoints.provenance import TrainedIds
 from biodraft.documents.errors import InputError
 from biodraft.modeling.precision import mixed_precision
 from biodraft.training.recipe import Recipe
@@ -53,7 +55,8 @@ class Task:
     trained_ids: Iterable[str]  # studies or papers, for evaluation's warning of overlap
     weight: Callable[[Any], float] | None = None  # an example's count in the loss's mean, such as its tokens; else 1
     score: Callable[[Tensor], float] | None = None  # from validation's `logits`, to maximise; else minus its loss
-    before_epoch: Callable[[int], None] | None = None
+    private: bool = False  # keep `trained_ids` only as salted hashes
+    init: str = ""  # the checkpoint that the model started from, whose ids it has seen too
 
 
 def train(task: Task, recipe: Recipe, run: RunFolder) -> list[dict[str, float]]:
@@ -118,7 +121,8 @@ class _Training:
         task.model.eval()
         if accelerator.is_main_process:
             record = {"recipe": asdict(self.recipe), "selected_epoch": self._best_epoch() + 1, "history": self.history}
-            self.run.finish(task.save, record | {"trained_ids": self.trained_ids})
+            earlier = trained_ids(task.init) if task.init else TrainedIds()
+            self.run.finish(task.save, record | earlier.adding(self.trained_ids, task.private).to_record())
             self._say(f"saved epoch {record['selected_epoch']} in {self.run.path}")
         accelerator.wait_for_everyone()
         accelerator.free_memory()
@@ -132,8 +136,6 @@ class _Training:
         return epochs >= self.recipe.epochs or (epochs > 0 and 0 < self.recipe.patience < epochs - self._best_epoch())
 
     def _epoch(self, epoch: int) -> None:
-        if self.task.before_epoch:
-            self.task.before_epoch(epoch)
         self._fit(epoch)
         figures = {"training_loss": self.loss_sum / float(self.weights.sum())} | self._validate()
         self.history.append(figures)

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, NoReturn, TypeVar, get_args, get_origin, get_type_hints
 
+from datasets import disable_progress_bars
+
 from biodraft.documents.errors import InputError, exit_status
 
 T = TypeVar("T")
@@ -104,6 +106,7 @@ def run_script(
     args = script_parser(description, presets).parse_args()
 
     def command() -> None:
+        disable_progress_bars()  # one for each file of a dataset would bury the loop's
         train(args.data, args.out, chosen_recipe(args, presets), args.overwrite)
 
     sys.exit(exit_status(command))

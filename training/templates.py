@@ -1,39 +1,41 @@
 """Mine the normal report's template by the steps that TMRGM's section 3.3 takes by hand."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from nltk.stem import PorterStemmer
 from sklearn.cluster import AgglomerativeClustering
 
-from biodraft.modeling.tmrgm.report_text import NUMBER, as_sentence, split_sentences, words
+from biodraft.datasets_scripts.nature.configs import SENTENCE_ENCODER, SENTENCE_ENCODER_REVISION
+from biodraft.modeling.quiet import quiet_loading
+from biodraft.modeling.tmrgm.report_text import NUMBER, as_sentence, words
 
 SENTENCES = {"impression": 2, "findings": 4}
-EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 SAME_MEANING = 0.25  # the mean cosine distance within which two groups merge
 MOST_FORMS = 2_000  # clustering is quadratic, and rarer forms can't change the top ranks
 
 Embed = Callable[[list[str]], Any]
 
 
-def mine_template(normal_reports: Sequence[Mapping[str, Any]], embed: Embed | None = None) -> dict[str, list[str]]:
-    """The commonest sentence of each section's commonest meanings. Each report has `findings` and `impression`."""
-    if embed is None:
-        from sentence_transformers import SentenceTransformer
-
-        embed = SentenceTransformer(EMBEDDER).encode
-    return {
-        section: _by_meaning(_merged(report[section] for report in normal_reports), embed)[:count]
-        for section, count in SENTENCES.items()
-    }
+def mine_template(sentences: Sequence[tuple[str, str]], embed: Embed | None = None) -> dict[str, list[str]]:
+    """From the section and text of normal reports' sentences: the commonest of each section's commonest meanings."""
+    merged = {name: _merged(text for section, text in sentences if section == name) for name in SENTENCES}
+    return {name: _by_meaning(counts, embed or _embed)[: SENTENCES[name]] for name, counts in merged.items() if counts}
 
 
-def _merged(texts: Iterable[str]) -> Counter[str]:
+def _embed(sentences: list[str]) -> Any:
+    from sentence_transformers import SentenceTransformer
+
+    with quiet_loading():
+        return SentenceTransformer(SENTENCE_ENCODER, revision=SENTENCE_ENCODER_REVISION).encode(sentences)
+
+
+def _merged(sentences: Iterable[str]) -> Counter[str]:
     """Step 1: sentences that differ only in inflection count as their commonest form."""
     stem = PorterStemmer().stem
     forms: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-    for sentence, count in Counter(sentence for text in texts for sentence in split_sentences(text)).items():
+    for sentence, count in Counter(sentences).items():
         if not {"xxxx", NUMBER} & set(words(sentence)):  # a masked word or a measurement is about one patient
             forms[tuple(map(stem, words(sentence)))][as_sentence(sentence)] += count
     return Counter({counts.most_common(1)[0][0]: counts.total() for counts in forms.values()})

@@ -1,9 +1,10 @@
 """Train TMRGM on a dataset of `biodraft data iu-xray` or `biodraft data xray`."""
 
 import json
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import timm
 import torch
@@ -12,18 +13,19 @@ from accelerate.utils import set_seed
 from datasets import Dataset
 from torch import Tensor
 
+from biodraft import checkpoints
 from biodraft.datasets_scripts.iu_xray.builder import LABELS_FILE
-from biodraft.datasets_scripts.storage import load_split
 from biodraft.documents.errors import InputError, first_line
 from biodraft.drafting.features import RowFeatures, row_images, stored_images
 from biodraft.modeling.tmrgm.configuration_tmrgm import NORMAL, TmrgmConfig
 from biodraft.modeling.tmrgm.modeling_tmrgm import Tmrgm
 from biodraft.modeling.tmrgm.processing_tmrgm import TmrgmProcessor, build_vocabulary
-from biodraft.modeling.tmrgm.studies import pad_views
+from biodraft.modeling.tmrgm.report_text import split_sentences, words
 from biodraft.training.loop import Task, train
-from biodraft.training.recipe import Recipe, option, run_script
+from biodraft.training.recipe import option, run_script
 from biodraft.training.run_folder import RunFolder
-from biodraft.training.templates import mine_template
+from biodraft.training.templates import SENTENCES, mine_template
+from biodraft.training.xray_data import Report, XrayData, XrayRecipe, collate_studies, inherit, load_initial
 
 # The commits that our checkpoints were trained on. Other backbones follow their repository's main branch.
 REVISIONS = {
@@ -33,8 +35,7 @@ REVISIONS = {
 
 
 @dataclass(frozen=True)
-class TmrgmRecipe(Recipe):
-    config: str = option("study", "the dataset's split protocol")
+class TmrgmRecipe(XrayRecipe):
     backbone: str = option("resnet152.tv_in1k", "any timm model")
     pretrained: bool = option(True, "start the backbone from its pretrained weights")
     freeze_backbone: bool = option(False, "train on features that are computed once and cached")
@@ -86,52 +87,51 @@ class Examples:
         return example | {"pixel_values": self.processor([row_images(self.rows[index])])["pixel_values"][0]}
 
 
-def collate_studies(examples: list[dict[str, Tensor]]) -> dict[str, Tensor]:
-    batch = {}
-    for name in examples[0]:
-        tensors = [example[name] for example in examples]
-        if name in ("features", "pixel_values"):
-            batch[name], batch["view_mask"] = pad_views(tensors)
-        else:
-            batch[name] = torch.stack(tensors)
-    return batch
-
-
-def train_tmrgm(data: Path, out: Path, recipe: TmrgmRecipe, overwrite: bool = False) -> None:
+def train_tmrgm(folder: Path, out: Path, recipe: TmrgmRecipe, overwrite: bool = False) -> None:
     run = RunFolder(out, overwrite)
     run.check()
-    rows, held_out = (load_split(data, recipe.config, split) for split in ("train", "validation"))
-    if "study_id" not in rows.column_names:
-        raise InputError(f"{data}: not a dataset of radiographs")
-    # The `paper` config repeats a report for each of its images.
-    reports = list({row["study_id"]: row for row in rows.remove_columns("images").to_list()}.values())
+    data = XrayData(folder, recipe)
     set_seed(recipe.seed)
-    model, processor = _untrained(recipe, reports, _label_names(data, reports))
+    texts = (report[section] for report in data.reports for section in SENTENCES)
+    common = data.common(lambda report: words(f"{report['findings']} {report['impression']}"))
+    vocabulary = build_vocabulary(texts, recipe.min_word_count, allowed=common)
+    listed = json.loads((folder / LABELS_FILE).read_bytes()) if (folder / LABELS_FILE).exists() else []
+    labels = sorted({NORMAL, *listed, *data.common(lambda report: report["labels"])})
+    model, processor = (_extended if recipe.init else _untrained)(recipe, vocabulary, labels)
+    if recipe.use_template:
+        model.config.template |= _template(data)
     with PartialState().main_process_first():
         model.to(PartialState().device)
-        training, validation = (Examples(split, model, processor, recipe.freeze_backbone) for split in (rows, held_out))
-    if training.features is not None:
-        model.backbone.requires_grad_(False)
-        _standardise(model, training.features)
-    counts = [1 + sum(name in report["labels"] for report in reports) for name in model.config.label_names]
-    model.label_head.bias.data.copy_(torch.tensor(counts).log())  # or the first epochs go into learning the prior
+        training, validation = (
+            Examples(split, model, processor, recipe.freeze_backbone) for split in (data.train, data.validation)
+        )
+    model.backbone.requires_grad_(not recipe.freeze_backbone)
+    if not recipe.init:
+        if training.features is not None:
+            _standardise(model, training.features)
+        counts = [1 + sum(name in report["labels"] for report in data.reports) for name in labels]
+        model.label_head.bias.data.copy_(torch.tensor(counts).log())  # or the first epochs go into learning the prior
 
-    def save(folder: Path) -> None:
-        model.save_pretrained(folder)
-        processor.save_pretrained(folder)
-
-    train(Task(model, training, validation, collate_studies, save, trained_ids=rows["study_id"]), recipe, run)
-
-
-def _label_names(data: Path, reports: list[dict[str, Any]]) -> list[str]:
-    listed = data / LABELS_FILE
-    known = json.loads(listed.read_text(encoding="utf-8")) if listed.exists() else []
-    return sorted({NORMAL, *known, *(name for report in reports for name in report["labels"])})
+    save = partial(checkpoints.save, network=model, processor=processor)
+    ids = data.train["study_id"]
+    train(
+        Task(model, training, validation, collate_studies, save, ids, private=data.private, init=recipe.init),
+        recipe,
+        run,
+    )
 
 
-def _untrained(recipe: TmrgmRecipe, reports: list[dict[str, Any]], labels: list[str]) -> tuple[Tmrgm, TmrgmProcessor]:
-    texts = (report[section] for report in reports for section in ("impression", "findings"))
-    vocabulary = build_vocabulary(texts, recipe.min_word_count)
+def _template(data: XrayData) -> dict[str, list[str]]:
+    def sentences(report: Report) -> list[tuple[str, str]]:
+        return [
+            (section, text) for section in SENTENCES for text in split_sentences(report[section]) if report["normal"]
+        ]
+
+    common = data.common(sentences)
+    return mine_template([sentence for report in data.reports for sentence in sentences(report) if sentence in common])
+
+
+def _untrained(recipe: TmrgmRecipe, vocabulary: list[str], labels: list[str]) -> tuple[Tmrgm, TmrgmProcessor]:
     config = TmrgmConfig(
         backbone=recipe.backbone,
         backbone_revision=REVISIONS.get(recipe.backbone),
@@ -149,10 +149,19 @@ def _untrained(recipe: TmrgmRecipe, reports: list[dict[str, Any]], labels: list[
             model.load_state_dict(Tmrgm.base_weights(config), strict=False)
     except (RuntimeError, OSError) as error:
         raise InputError(f"--backbone {recipe.backbone}: can't be loaded: {first_line(error)}") from error
-    if recipe.use_template:
-        model.config.template = mine_template([report for report in reports if report["normal"]])
     statistics = timm.data.resolve_model_data_config(model.backbone)
     return model, TmrgmProcessor(vocabulary, recipe.image_size, statistics["mean"], statistics["std"])
+
+
+def _extended(recipe: TmrgmRecipe, vocabulary: list[str], labels: list[str]) -> tuple[Tmrgm, TmrgmProcessor]:
+    initial, processor = load_initial(recipe.init, TmrgmConfig.model_type)
+    known = {word.lower() for word in processor.vocabulary}
+    vocabulary = [*processor.vocabulary, *(word for word in vocabulary if word.lower() not in known)]
+    config = deepcopy(initial.config)
+    config.label_names, config.vocab_size = list(dict.fromkeys([*config.label_names, *labels])), len(vocabulary)
+    model = Tmrgm(config)
+    inherit(model, initial)
+    return model, TmrgmProcessor(vocabulary, processor.size, processor.mean, processor.std)
 
 
 def _standardise(model: Tmrgm, features: RowFeatures, sample: int = 256) -> None:

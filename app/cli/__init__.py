@@ -1,10 +1,11 @@
 """The `biodraft` command. Each sub-command's module adds its arguments and imports its work only when run."""
 
 import argparse
+import os
 from collections.abc import Sequence
 
 from biodraft import __version__
-from biodraft.cli import data
+from biodraft.cli import data, evaluate, export, introduction, label, report, reproduce
 from biodraft.documents.errors import exit_status
 
 
@@ -12,7 +13,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="biodraft", description="Draft biomedical text from its evidence.")
     parser.add_argument("--version", action="version", version=f"biodraft {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for module in (data,):
+    for module in (report, introduction, data, evaluate, label, reproduce, export):
         module.add_parsers(commands)
     args = parser.parse_args(argv)
+    os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")  # a bar for each file would bury our own
     return exit_status(lambda: args.run(args))

@@ -16,3 +16,14 @@ def count(text: str) -> int:
 def add_output(parser: argparse.ArgumentParser, what: str) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
     parser.add_argument("--overwrite", action="store_true", help=f"replace {what} in --out")
+
+
+def add_columns(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--columns",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="ROLE=NAME",
+        help="the table's unusual column names, for patient, study, images, report, findings, impression or labels",
+    )

@@ -18,7 +18,9 @@ def add_parser(sources: Commands) -> None:
     parser.add_argument("--ids", metavar="FILE", help="only the articles in an earlier build's article_ids.txt")
     parser.add_argument("--journals", **several, metavar="NAME", help="only these journals")
     parser.add_argument("--limit", type=count, metavar="N", help="stop after this many articles")
-    parser.add_argument("--pubmed", **several, metavar="PATH", help="PubMed XML with the cited abstracts (else fetched)")
+    parser.add_argument(
+        "--pubmed", **several, metavar="PATH", help="PubMed XML with the cited abstracts (else fetched)"
+    )
     parser.add_argument("--configs", **several, choices=CONFIGS, metavar="NAME", help=f"of {', '.join(CONFIGS)} (all)")
     parser.add_argument("--variant-limit", type=count, metavar="N", help="build the variants from a fixed N papers")
     parser.add_argument("--extractor", default=Options.extractor, metavar="M", help="another objective extractor")
@@ -31,7 +33,9 @@ def run(args: argparse.Namespace) -> None:
     articles, pubmed = (tuple(map(existing, paths or ())) for paths in (args.articles, args.pubmed))
     from biodraft.datasets_scripts.nature.sources import Source, read_ids
 
-    source = Source(articles, args.query, read_ids(args.ids) if args.ids else (), tuple(args.journals or ()), args.limit)
+    source = Source(
+        articles, args.query, read_ids(args.ids) if args.ids else (), tuple(args.journals or ()), args.limit
+    )
     from biodraft.datasets_scripts.nature.builder import build
 
     options = Options(tuple(args.configs or CONFIGS), pubmed, args.extractor, args.variant_limit, args.num_proc)

@@ -20,7 +20,9 @@ def add_parsers(commands: Commands) -> None:
     cite = commands.add_parser("cite", help="draft a sentence that cites a reference, for a manuscript's introduction")
     for parser in (objective, cite):
         source = parser.add_mutually_exclusive_group(required=True)
-        source.add_argument("manuscript", nargs="?", metavar="MANUSCRIPT", help="a file, or a LaTeX folder or zip")
+        source.add_argument(
+            "manuscript", nargs="?", metavar="MANUSCRIPT", help="JATS, a nature.com page, Markdown or text"
+        )
         source.add_argument("--example", action="store_true", help="use a short, made-up manuscript and reference")
         parser.add_argument("--model", metavar="M", help="a trained model's folder or Hub id")
         parser.add_argument("-n", type=int, default=3, metavar="N", help="how many candidates (default: 3)")
@@ -90,7 +92,7 @@ def _manuscript(args: argparse.Namespace) -> str:
 
 
 def _show_sections(manuscript: str, args: argparse.Namespace) -> None:
-    from biodraft.documents.manuscript import read_manuscript
+    from biodraft.documents.reading import read_manuscript
     from biodraft.drafting.section_choice import UNTITLED, choose_sections
 
     article = read_manuscript(manuscript)

@@ -11,26 +11,15 @@ from typing import Any, ClassVar
 import datasets
 
 from biodraft.datasets_scripts.iu_xray import sources, splits
-from biodraft.datasets_scripts.iu_xray.protocols import PROTOCOLS, scored_text
 from biodraft.datasets_scripts.storage import SPLITS, write_dataset
+from biodraft.datasets_scripts.xray_rows import FEATURES
 from biodraft.documents.errors import InputError
 from biodraft.documents.folders import check_vacant
+from biodraft.metrics.findings import findings_from_tags
+from biodraft.metrics.labeller import reads_as_normal, stated_findings
+from biodraft.metrics.protocols import PROTOCOLS, scored_text
 
 LABELS_FILE = "labels.json"
-
-_TEXT, _TEXTS = datasets.Value("string"), datasets.List(datasets.Value("string"))
-FEATURES = datasets.Features(
-    id=_TEXT,
-    study_id=_TEXT,
-    images=datasets.List(datasets.Image()),
-    image_ids=_TEXTS,
-    findings=_TEXT,
-    impression=_TEXT,
-    reference=_TEXT,
-    labels=_TEXTS,
-    major=_TEXTS,
-    normal=datasets.Value("bool"),
-)
 
 
 class IuXray(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
@@ -66,6 +55,7 @@ class IuXray(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
                 yield item.id, self._row(item.id, item.report)
 
     def _row(self, identifier: str, report: sources.Report) -> dict[str, Any]:
+        tags = [tag.lower() for tag in report.major]
         return {
             "id": identifier,
             "study_id": f"CXR{report.number}",
@@ -76,7 +66,9 @@ class IuXray(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
             "reference": scored_text(report.findings, report.impression, PROTOCOLS[self.config.name]),
             "labels": splits.labels(report),
             "major": list(report.major),
-            "normal": [tag.lower() for tag in report.major] == ["normal"],
+            # R2Gen's layout has no tags, so there the labeller reads the report.
+            "finding_labels": findings_from_tags(tags) if tags else stated_findings(report.findings),
+            "normal": tags == ["normal"] if tags else reads_as_normal(report.findings),
         }
 
 
@@ -138,6 +130,7 @@ CC BY-NC-ND 4.0: not for commercial use, and not to be shared in changed form. B
 {configs}
 
 `findings` and `impression` are as written, and `reference` is the text that the config's protocol scores. `major` holds
-the tags that people coded, `normal` says whether the only one is "normal", and `labels` are TMRGM's, from MTI's tags.
+the tags that people coded, `finding_labels` the findings that those mean, and `normal` says whether the only one is
+"normal". `labels` are TMRGM's, from MTI's tags.
 The configs split the same studies differently, so score a model only on the config that it was trained on.
 """

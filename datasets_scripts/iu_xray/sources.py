@@ -2,7 +2,6 @@
 
 import csv
 import html
-import io
 import json
 import os
 import re
@@ -12,15 +11,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lxml import etree
-from PIL import Image
 from tqdm.auto import tqdm
 
+from biodraft.datasets_scripts.xray_rows import STORED_SIDE, stored_png
 from biodraft.documents.errors import InputError, existing, first_line
 from biodraft.documents.files import iter_files
 from biodraft.documents.radiograph import parse_radiograph
 
 OPEN_I = "https://openi.nlm.nih.gov/imgs/collections"
-STORED_SIDE = 512  # Open-i's own size; Kaggle's films are four times that, and no model here reads as much
 
 Skip = Callable[[InputError], None]
 
@@ -147,19 +145,11 @@ def stage_images(path: Path, folder: Path, skip: Skip) -> dict[str, Path]:
             skip(error)
             continue
         staged[identifier] = folder / str(len(staged))
-        staged[identifier].write_bytes(_stored(name, data, image))
+        as_it_is = min(image.size) <= STORED_SIDE and not name.lower().endswith(".dcm")
+        staged[identifier].write_bytes(data if as_it_is else stored_png(image))
     if not staged:
         raise InputError(f"{path}: holds no image named like the collection's, such as CXR25_IM-1024-2001.png")
     return staged
-
-
-def _stored(name: str, data: bytes, image: Image.Image) -> bytes:
-    scale = min(1, STORED_SIDE / min(image.size))
-    if scale == 1 and not name.lower().endswith(".dcm"):
-        return data
-    buffer = io.BytesIO()
-    image.resize((round(image.width * scale), round(image.height * scale))).save(buffer, "PNG")
-    return buffer.getvalue()
 
 
 def _tidy(text: str) -> str:

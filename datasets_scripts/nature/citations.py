@@ -7,9 +7,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from biodraft.datasets_scripts.hashed_splits import split_of
 from biodraft.datasets_scripts.nature.filters import MIN_ABSTRACT_WORDS
 from biodraft.datasets_scripts.nature.papers import Example, Paper
-from biodraft.datasets_scripts.nature.splits import split_of
 from biodraft.datasets_scripts.nature.spool import Spool
 from biodraft.datasets_scripts.nature.tally import KEPT, PAIRS, Tally
 from biodraft.datasets_scripts.nature.words import containment, normalised, vocabulary, words

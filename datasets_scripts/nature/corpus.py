@@ -7,12 +7,12 @@ from pathlib import Path
 from tokenizers import Tokenizer
 from tqdm import tqdm
 
+from biodraft.datasets_scripts.hashed_splits import split_of, subset_rank
 from biodraft.datasets_scripts.nature import citations, variants
 from biodraft.datasets_scripts.nature.configs import SEE_THE_ANSWER
 from biodraft.datasets_scripts.nature.extractor import Extractor
 from biodraft.datasets_scripts.nature.papers import Paper, read_papers
 from biodraft.datasets_scripts.nature.sources import Source
-from biodraft.datasets_scripts.nature.splits import split_of, subset_rank
 from biodraft.datasets_scripts.nature.spool import Spool
 from biodraft.datasets_scripts.nature.tally import Tally
 from biodraft.datasets_scripts.nature.workers import parallel_map
@@ -54,8 +54,8 @@ class Corpus:
                 self.papers[paper_id] = paper
 
     def prepare_variants(self, configs: Sequence[str], limit: int | None = None) -> None:
-        """Prepare and embed the first `limit` papers of a fixed shuffle, and fit the BPE on the training ones."""
-        paper_ids = sorted(self.papers, key=subset_rank)[:limit]
+        """Prepare and embed `limit` of the papers, and fit the BPE on the training ones."""
+        paper_ids = sorted(self.papers, key=self._priority)[:limit]
         training_ids = [paper_id for paper_id in paper_ids if split_of(paper_id) == "train"]
         if not training_ids:
             raise InputError("no training paper has an example to fit the BPE on: add articles, or use --configs basic")
@@ -76,3 +76,7 @@ class Corpus:
             self.cited[pmid] = passage
 
         self.tokenizer = train_bpe(text for paper_id in training_ids for text in self.prepared[paper_id].texts())
+
+    def _priority(self, paper_id: str) -> tuple[bool, int]:
+        """A fixed shuffle, with the papers that serve both tasks first: embedding a paper is most of the cost."""
+        return not all(self.papers[paper_id].examples.values()), subset_rank(paper_id)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from biodraft.datasets_scripts.nature.splits import split_of
+from biodraft.datasets_scripts.hashed_splits import split_of
 from biodraft.datasets_scripts.nature.words import jaccard, normalised, vocabulary, words
 from biodraft.documents import sections
 from biodraft.documents.article import Article
@@ -79,7 +79,10 @@ def _uci(folder: Path) -> Iterator[Labelled]:
 
 def distant_labels(article: Article) -> list[Labelled]:
     """What a structured abstract tells of its own sentences, and of the introduction's."""
-    parts = [(sections.heading_words(part.heading), [each.text for each in part.sentences]) for part in article.abstract_parts]
+    parts = [
+        (sections.heading_words(part.heading), [each.text for each in part.sentences])
+        for part in article.abstract_parts
+    ]
     aims = [texts for heading, texts in parts if _AIM_HEADING.fullmatch(heading)]
     backgrounds = [texts for heading, texts in parts if sections.role(heading) == "introduction"]
     if not aims and not backgrounds:
@@ -97,5 +100,10 @@ def distant_labels(article: Article) -> list[Labelled]:
     labels = [(aim, True, ABSTRACTS), *((text, False, ABSTRACTS) for text in others)]
     if restated:
         earlier = [each for each in introduction[:-_CLOSING_SENTENCES] if overlaps[each] < _UNRELATED_JACCARD]
-        labels += [(restated, True, INTRODUCTIONS), *((each.text, False, INTRODUCTIONS) for each in earlier if not each.marks)]
-    return [Labelled(*label, split_of(article.id), article.id) for label in labels if len(words(label[0])) >= _MIN_WORDS]
+        labels += [
+            (restated, True, INTRODUCTIONS),
+            *((each.text, False, INTRODUCTIONS) for each in earlier if not each.marks),
+        ]
+    return [
+        Labelled(*label, split_of(article.id), article.id) for label in labels if len(words(label[0])) >= _MIN_WORDS
+    ]

@@ -6,11 +6,11 @@ from typing import Any
 
 import datasets
 
+from biodraft.datasets_scripts.hashed_splits import split_of
 from biodraft.datasets_scripts.nature import variants
 from biodraft.datasets_scripts.nature.configs import BASIC
 from biodraft.datasets_scripts.nature.corpus import Corpus
 from biodraft.datasets_scripts.nature.papers import Example
-from biodraft.datasets_scripts.nature.splits import split_of
 from biodraft.documents import sections
 from biodraft.documents.article import Article
 

@@ -20,6 +20,7 @@ from biodraft.documents.preparation import Prepared
 from biodraft.modeling.citation_transformer.selection import average_word_probabilities, choose
 from biodraft.modeling.citation_transformer.subwords import subword_counts
 from biodraft.modeling.precision import autocast
+from biodraft.modeling.quiet import quiet_loading
 
 Vectors = NDArray[np.float16]
 
@@ -71,7 +72,8 @@ def _passage(sentences: list[Prepared], embed: bool) -> Passage:
 def _encoder() -> Any:
     from sentence_transformers import SentenceTransformer  # slow to import, and two variants do without
 
-    return SentenceTransformer(SENTENCE_ENCODER, revision=SENTENCE_ENCODER_REVISION)
+    with quiet_loading():
+        return SentenceTransformer(SENTENCE_ENCODER, revision=SENTENCE_ENCODER_REVISION)
 
 
 def _embed(texts: list[str]) -> Vectors:

@@ -30,7 +30,9 @@ class ObjectiveExtractor(BertPreTrainedModel):
     def from_base(cls, config: ObjectiveExtractorConfig) -> Self:
         """The pretrained layers under a new head, with the lower ones frozen."""
         model = cls(config)
-        model.bert.load_state_dict({name.removeprefix("bert."): each for name, each in cls.base_weights(config).items()})
+        model.bert.load_state_dict(
+            {name.removeprefix("bert."): each for name, each in cls.base_weights(config).items()}
+        )
         model.bert.requires_grad_(False)
         model.bert.encoder.layer[-config.tuned_layers :].requires_grad_(True)
         return model

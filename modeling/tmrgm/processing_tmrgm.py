@@ -1,7 +1,7 @@
 """From images and reports to TMRGM's tensors, and from its words back to sentences (4.1)."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 import torch
@@ -15,7 +15,7 @@ SPECIAL = ("<pad>", "<start>", "<end>", "<unk>")
 PAD, START, END, UNKNOWN = range(len(SPECIAL))
 
 
-def build_vocabulary(texts: Iterable[str], min_count: int = 6) -> list[str]:
+def build_vocabulary(texts: Iterable[str], min_count: int = 6, allowed: Container[str] | None = None) -> list[str]:
     """The frequent words, each in its usual case. The model reads them in lower case."""
     counts: Counter[str] = Counter()
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
@@ -24,7 +24,8 @@ def build_vocabulary(texts: Iterable[str], min_count: int = 6) -> list[str]:
             for place, word in enumerate(written_words(sentence)):
                 counts[word.lower()] += 1
                 spellings[word.lower()][word.lower() if place == 0 and word.istitle() else word] += 1
-    return [*SPECIAL, *(spellings[word].most_common(1)[0][0] for word in sorted(counts) if counts[word] >= min_count)]
+    kept = [word for word in sorted(counts) if counts[word] >= min_count and (allowed is None or word in allowed)]
+    return [*SPECIAL, *(spellings[word].most_common(1)[0][0] for word in kept)]
 
 
 class TmrgmProcessor(StudyProcessor):

@@ -31,6 +31,12 @@ class StudyProcessor(ProcessorMixin):
         """Why the image can't be a radiograph, if its pixels alone show that."""
         return None
 
+    def refusal(self, study: Study) -> Draft | None:
+        for index, image in enumerate(study):
+            if reason := self.objection(image):
+                return Draft.refused(index, reason)
+        return None
+
     def __call__(self, studies: Sequence[Study]) -> BatchFeature:  # type: ignore[override]
         pixels, mask = pad_views([torch.stack([self.pixels(image) for image in study]) for study in studies])
         return BatchFeature({"pixel_values": pixels, "view_mask": mask})
@@ -63,7 +69,7 @@ class StudyModel(PreTrainedModel):
         """A draft for each study, which is a list of 8-bit PIL images. Their order and repeats don't matter."""
         if any(isinstance(study, Image.Image) or not study for study in studies):
             raise ValueError("each study is a list of one or more images")
-        drafts = {index: refusal for index, study in enumerate(studies) if (refusal := _screen(processor, study))}
+        drafts = {index: refusal for index, study in enumerate(studies) if (refusal := processor.refusal(study))}
         views = {index: _distinct(processor, study) for index, study in enumerate(studies) if index not in drafts}
         if views:
             # A study at a time, so that rounding in the backbone can't depend on the batch.
@@ -71,13 +77,6 @@ class StudyModel(PreTrainedModel):
             for index, draft in zip(views, self.draft_features(processor, *pad_views(encoded), **options), strict=True):
                 drafts[index] = _in_given_order(draft, views[index][1])
         return [drafts[index] for index in range(len(studies))]
-
-
-def _screen(processor: StudyProcessor, study: Study) -> Draft | None:
-    for index, image in enumerate(study):
-        if reason := processor.objection(image):
-            return Draft.refused(index, reason)
-    return None
 
 
 def _distinct(processor: StudyProcessor, study: Study) -> tuple[Tensor, list[int]]:

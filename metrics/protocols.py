@@ -2,7 +2,7 @@
 
 import re
 
-from biodraft.modeling.tmrgm.report_text import target_sentences
+from biodraft.modeling.tmrgm.report_text import target_sentences, words
 
 PROTOCOLS = {"study": "tmrgm", "paper": "tmrgm", "r2gen": "r2gen"}  # by config
 
@@ -11,10 +11,17 @@ _R2GEN_DROPPED = str.maketrans("", "", "\"'/\\.,?;*!%^&_+():<=>@[]{}")
 
 def scored_text(findings: str, impression: str, protocol: str) -> str:
     if protocol == "tmrgm":
-        return " ".join(word for _, words in target_sentences(findings, impression) for word in words)
+        return " ".join(word for _, sentence in target_sentences(findings, impression) for word in sentence)
     if protocol == "r2gen":
         return _r2gen(findings)
     raise ValueError(f"unknown protocol {protocol!r}: use tmrgm or r2gen")
+
+
+def tokens(text: str, protocol: str) -> str:
+    """As `scored_text`, for a report in one piece."""
+    if protocol == "tmrgm" and "." not in text:  # already in this protocol's form, not one sentence to cut short
+        return " ".join(words(text))
+    return scored_text(text, "", protocol)
 
 
 def _r2gen(findings: str) -> str:

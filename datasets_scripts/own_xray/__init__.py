@@ -1,0 +1,1 @@
+"""A hospital's own films and reports as a dataset."""

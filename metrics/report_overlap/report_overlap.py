@@ -1,0 +1,20 @@
+from typing import Any
+
+import evaluate
+
+from biodraft.metrics.caption_scores import caption_scores
+from biodraft.metrics.module_parts import TEXT, Checked, described, numbers, texts
+from biodraft.metrics.protocols import tokens
+
+
+class ReportOverlap(Checked, evaluate.Metric):  # type: ignore[misc]
+    """BLEU-1 to 4, METEOR 1.5, ROUGE-L and CIDEr of radiology reports, as the COCO caption tool computes them."""
+
+    def _info(self) -> evaluate.MetricInfo:
+        return described(self, predictions=TEXT, references=TEXT)
+
+    def _compute(self, predictions: Any, references: Any, protocol: str | None = "r2gen") -> dict[str, float]:
+        sides = texts(predictions, references)
+        if protocol:
+            sides = [[tokens(text, protocol) for text in side] for side in sides]
+        return numbers(caption_scores(*sides))
