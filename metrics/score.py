@@ -58,7 +58,7 @@ def from_sums(statistics: Array, formula: Callable[[Array], Array], better: Bett
 
 
 def divide(part: Array, whole: Array, otherwise: float = np.nan) -> Array:
-    return np.divide(part, whole, out=np.full(np.broadcast(part, whole).shape, otherwise), where=whole != 0)
+    return np.divide(part, whole, out=np.full(np.broadcast(part, whole).shape, otherwise, float), where=whole != 0)
 
 
 def check_columns(**columns: Any) -> None:
