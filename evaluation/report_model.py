@@ -24,7 +24,7 @@ class Reader:
         self._model, self._processor = load_xray_model(name)
 
     def answers(self, rows: Dataset, protocol: str) -> list[Answer]:
-        calls_findings = self._model.config.label_source == "major"
+        calls_findings = self._model.config.label_source == "finding_labels"
         return [
             Answer(
                 report_text(draft.findings, draft.impression, protocol),

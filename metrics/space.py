@@ -9,10 +9,27 @@ from biodraft.metrics import path
 
 _OWN_IMPORT = re.compile(r"from (biodraft(?:\.\w+)*\.(\w+)) import")
 _LIBRARY = re.compile(r"^\s*(?:from (\w+)[\w.]* import|import (\w+))", re.MULTILINE)
-_APP = """import evaluate
-from evaluate.utils import launch_gradio_widget
+# evaluate's own widget needs Gradio 3.
+_APP = """import json
+from pathlib import Path
 
-launch_gradio_widget(evaluate.load("./{name}.py"))
+import evaluate
+import gradio
+
+metric = evaluate.load(str(Path(__file__).with_name("{name}.py")))
+
+
+def compute(*columns):
+    try:
+        return metric.compute(**dict(zip(metric.features, map(json.loads, columns))))
+    except ValueError as error:
+        raise gradio.Error(str(error))
+
+
+inputs = [gradio.Textbox(label=f"{{column}}, as a JSON list") for column in metric.features]
+demo = gradio.Interface(compute, inputs, "json", title="{name}", description=metric.description, flagging_mode="never")
+if __name__ == "__main__":
+    demo.launch()
 """
 
 

@@ -8,12 +8,16 @@ from .citation_transformer.processing_citation_transformer import CitationTransf
 from .objective_extractor.configuration_objective_extractor import ObjectiveExtractorConfig
 from .objective_extractor.modeling_objective_extractor import ObjectiveExtractor
 from .objective_extractor.processing_objective_extractor import ObjectiveExtractorProcessor
+from .tmrgm.configuration_finding_reporter import FindingReporterConfig
 from .tmrgm.configuration_tmrgm import TmrgmConfig
+from .tmrgm.modeling_finding_reporter import FindingReporter
 from .tmrgm.modeling_tmrgm import Tmrgm
+from .tmrgm.processing_finding_reporter import FindingReporterProcessor
 from .tmrgm.processing_tmrgm import TmrgmProcessor
 
 for config, model, processor in [
     (CitationTransformerConfig, CitationTransformer, CitationTransformerProcessor),
+    (FindingReporterConfig, FindingReporter, FindingReporterProcessor),
     (ObjectiveExtractorConfig, ObjectiveExtractor, ObjectiveExtractorProcessor),
     (TmrgmConfig, Tmrgm, TmrgmProcessor),
 ]:

@@ -68,7 +68,7 @@ def collate_studies(examples: list[dict[str, Tensor]]) -> dict[str, Tensor]:
     batch = {}
     for name in examples[0]:
         tensors = [example[name] for example in examples]
-        if name in ("features", "pixel_values"):
+        if name in ("features", "patches", "pixel_values"):
             batch[name], batch["view_mask"] = pad_views(tensors)
         else:
             batch[name] = torch.stack(tensors)

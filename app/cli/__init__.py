@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 
 from biodraft import __version__
-from biodraft.cli import data, evaluate, export, introduction, label, report, reproduce
+from biodraft.cli import calibrate, data, evaluate, export, introduction, label, report, reproduce
 from biodraft.documents.errors import exit_status
 
 
@@ -13,7 +13,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="biodraft", description="Draft biomedical text from its evidence.")
     parser.add_argument("--version", action="version", version=f"biodraft {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for module in (report, introduction, data, evaluate, label, reproduce, export):
+    for module in (report, introduction, data, evaluate, label, calibrate, reproduce, export):
         module.add_parsers(commands)
     args = parser.parse_args(argv)
     os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")  # a bar for each file would bury our own

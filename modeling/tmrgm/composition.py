@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .drafts import Grid, Sentence
-from .phrasebook import entry
 from .report_text import as_sentence
 
 QUALIFIERS = {
@@ -34,11 +33,11 @@ class Call:
 def without_repeats(calls: Sequence[Call], phrasebook: Phrasebook) -> list[Call]:
     """Leave out what only says less precisely what another call says."""
     called = {call.finding for call in calls}
-    return [call for call in calls if called.isdisjoint(phrasebook.get(call.finding, {}).get("part_of", ()))]
+    return [call for call in calls if called.isdisjoint(phrasebook[call.finding].get("part_of", ()))]
 
 
 def compose(
-    config: Any, calls: Sequence[Call], unlikely: Sequence[str], doubt: Call | None, frontal: bool
+    config: Any, normal: bool, calls: Sequence[Call], unlikely: Sequence[str], doubt: Call | None, frontal: bool
 ) -> tuple[Sentence, ...]:
     """`doubt` is the likeliest finding of a study that has no call and yet isn't normal."""
     called = {call.finding for call in calls}
@@ -53,8 +52,8 @@ def compose(
         if set(denial["denies"]) <= set(unlikely) and called.isdisjoint([*denial["denies"], *denial["unless"]])
     ]
     if not calls:
-        return (*findings, Sentence(as_sentence(_UNSPECIFIC if doubt else _NORMAL), "impression"))
-    main = [call for call in calls if not config.phrasebook.get(call.finding, {}).get("incidental")] or calls
+        return (*findings, Sentence(as_sentence(_NORMAL if normal else _UNSPECIFIC), "impression"))
+    main = [call for call in calls if not config.phrasebook[call.finding].get("incidental")] or calls
     impression = (
         _sentence(
             config.phrasebook,
@@ -68,8 +67,7 @@ def compose(
 
 
 def _sentence(phrasebook: Phrasebook, call: Call, section: str, wording: str = "", frame: str = "{}") -> Sentence:
-    # A label that a user's own data added has no entry until they write one.
-    phrases = phrasebook.get(call.finding) or entry(f"The study shows {call.finding}", call.finding)
+    phrases = phrasebook[call.finding]
     side, zone, severity = (call.qualifiers.get(name, "") for name in QUALIFIERS)
     grades = dict(zip(QUALIFIERS["severity"], phrases.get("grades", ("mild", "moderate to severe")), strict=True))
     slots = {"severity": grades.get(severity, ""), "side": side, "place": _place(side, zone)}

@@ -12,6 +12,11 @@ def entry(findings: str, impression: str, **options: Any) -> dict[str, Any]:
     return {"findings": findings, "impression": impression, **options}
 
 
+def plain_entry(label: str) -> dict[str, Any]:
+    """For a label that a user's own data adds."""
+    return entry(f"The study shows {label}", label)
+
+
 def _in_lung(noun: str, **options: Any) -> dict[str, Any]:
     return entry(f"There is {{severity}} {noun} {{place}}", f"{{severity}} {noun} {{place}}", **options)
 
