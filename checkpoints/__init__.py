@@ -72,7 +72,7 @@ def _load_network(folder: Path) -> Any:
     if not any(folder.glob("*.safetensors")):
         raise ValueError("it has no safetensors weights")
     config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    model_class = MODEL_MAPPING[type(config)]
+    model_class: Any = MODEL_MAPPING[type(config)]
     if not model_class.__module__.startswith("biodraft."):
         raise ValueError(f"a {config.model_type} model is not one of biodraft's")
     options = {"config": config, "dtype": torch.float32, "output_loading_info": True}

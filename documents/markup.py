@@ -1,6 +1,7 @@
 """XML and HTML that came from elsewhere: parsed without entities or network, and read as text."""
 
 import html
+import html.entities
 import re
 from typing import Any
 

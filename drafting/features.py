@@ -31,8 +31,12 @@ def stored_images(rows: datasets.Dataset) -> datasets.Dataset:
 
 
 def row_images(row: dict[str, Any]) -> list[Image.Image]:
-    """Through the same reader as a user's files."""
-    return [parse_radiograph(row["id"], image["bytes"]).image for image in row["images"]]
+    """The distinct images, through the same reader as a user's files."""
+    return [parse_radiograph(row["id"], content).image for content in _distinct(row)]
+
+
+def _distinct(row: dict[str, Any]) -> list[bytes]:
+    return list(dict.fromkeys(image["bytes"] for image in row["images"]))
 
 
 class RowFeatures:
@@ -42,17 +46,21 @@ class RowFeatures:
         folder = cache_folder("features") / _signature(model, processor)
         folder.mkdir(parents=True, exist_ok=True)
         self.files: list[list[Path]] = []
-        for row in tqdm(stored_images(rows).select_columns(["id", "images"]), "encoding", leave=False, disable=None):
-            files = [folder / f"{hashlib.sha256(image['bytes']).hexdigest()}.npy" for image in row["images"]]
+        self._rows = stored_images(rows).select_columns(["id", "images"])
+        for row in tqdm(self._rows, "encoding", leave=False, disable=None):
+            files = [folder / f"{hashlib.sha256(content).hexdigest()}.npy" for content in _distinct(row)]
             if not all(file.exists() for file in files):
                 _encode(model, processor, row_images(row), files)
-            self.files.append(list(dict.fromkeys(files)))
+            self.files.append(files)
 
     def __len__(self) -> int:
         return len(self.files)
 
     def __getitem__(self, row: int) -> Tensor:
         return torch.from_numpy(np.stack([np.load(file) for file in self.files[row]])).float()
+
+    def images(self, row: int) -> list[Image.Image]:
+        return row_images(self._rows[row])
 
     def batches(self, device: torch.device) -> Iterator[tuple[Tensor, Tensor]]:
         """Padded features, and the mask of real views."""
@@ -61,9 +69,9 @@ class RowFeatures:
 
 
 def draft_rows(model: Any, processor: Any, rows: datasets.Dataset) -> list[Draft]:
-    batches = RowFeatures(model, processor, rows).batches(model.device)
-    drafts = [draft for batch in batches for draft in model.draft_features(processor, *batch)]
-    return [processor.refusal(row_images(row)) or draft for row, draft in zip(stored_images(rows), drafts, strict=True)]
+    features = RowFeatures(model, processor, rows)
+    drafts = (draft for batch in features.batches(model.device) for draft in model.draft_features(processor, *batch))
+    return [processor.refusal(features.images(row)) or draft for row, draft in enumerate(drafts)]
 
 
 def embed_rows(model: Any, processor: Any, rows: datasets.Dataset) -> NDArray[np.float32]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from biodraft.evaluation.fixed_text import best_fixed_text
 from biodraft.evaluation.report_scores import Answer, Case, report_text
@@ -53,6 +53,6 @@ class TrainingReports:
         return Answer(case.text, case.normal, float(case.normal), own | self._frequencies | own)
 
 
-def _unit(embeddings: ArrayLike) -> np.ndarray:
+def _unit(embeddings: ArrayLike) -> NDArray[np.float32]:
     vectors = np.asarray(embeddings, dtype=np.float32)
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12))

@@ -35,7 +35,8 @@ def normality_scores(called_normal: Sequence[bool], normal: Sequence[bool]) -> d
     """TMRGM takes normal as the positive class and clinicians abnormal, so each name says which it is."""
     check_columns(predictions=called_normal, references=normal)
     called, truth = np.array(called_normal, dtype=bool), np.array(normal, dtype=bool)
-    normal_found, abnormal_found = share(called & truth, truth), share(~called & ~truth, ~truth)
+    # Calling everything normal wins one of these, and the opposite the other, so neither is tested against controls.
+    normal_found, abnormal_found = share(called & truth, truth, None), share(~called & ~truth, ~truth, None)
     return {
         "accuracy": share(called == truth, np.ones(len(truth))),
         "clinical_sensitivity": abnormal_found,

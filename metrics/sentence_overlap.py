@@ -56,7 +56,7 @@ def keyword_scores(predictions: Sequence[str], references: Sequence[str], source
     tied = np.isclose(model, human)  # equal F1s can differ in their last bit
     higher = (model > human) & ~tied
     everyone = np.ones(len(model))
-    scores = {}
+    scores: dict[str, Score] = {}
     for column, measure in enumerate(_MEASURES):
         scores |= {
             measure: mean(model[:, column]),

@@ -1,5 +1,7 @@
 """Importing this registers every biodraft model with the `Auto` classes of transformers."""
 
+from typing import Any
+
 from transformers import AutoConfig, AutoModel, AutoModelForSeq2SeqLM, AutoProcessor
 
 from .citation_transformer.configuration_citation_transformer import CitationTransformerConfig
@@ -15,12 +17,13 @@ from .tmrgm.modeling_tmrgm import Tmrgm
 from .tmrgm.processing_finding_reporter import FindingReporterProcessor
 from .tmrgm.processing_tmrgm import TmrgmProcessor
 
-for config, model, processor in [
+_MODELS: list[tuple[Any, Any, Any]] = [
     (CitationTransformerConfig, CitationTransformer, CitationTransformerProcessor),
     (FindingReporterConfig, FindingReporter, FindingReporterProcessor),
     (ObjectiveExtractorConfig, ObjectiveExtractor, ObjectiveExtractorProcessor),
     (TmrgmConfig, Tmrgm, TmrgmProcessor),
-]:
+]
+for config, model, processor in _MODELS:
     AutoConfig.register(config.model_type, config)
     AutoModel.register(config, model)
     AutoProcessor.register(config, processor)

@@ -15,8 +15,8 @@ from biodraft.modeling.tmrgm.decisions import SURE
 from biodraft.modeling.tmrgm.modeling_finding_reporter import IGNORED
 
 MIN_CASES = 25
-# A finding is assessed if it reaches both, and a side, zone or severity is stated if it is right this often.
-MIN_AUC, MIN_F1, MIN_RIGHT = 0.7, 0.2, 0.7
+MIN_AUC, MIN_F1 = 0.7, 0.2  # for a finding to be assessed
+MIN_RIGHT, MIN_SKILL = 0.7, 0.65  # for its side, zone or severity to be stated
 
 Array = NDArray[Any]
 Entry = dict[str, Any]
@@ -38,7 +38,11 @@ def fit_calibration(
     """With few cases of a label, its `earlier` calibration moves little, and its threshold stays."""
     calibration = {}
     for index, name in enumerate(names):
-        logits, truth, before = held_out.logits[:, index], held_out.truth[:, index] > 0, earlier.get(name, {})
+        logits, truth, before = (
+            held_out.logits[:, index].astype(float),
+            held_out.truth[:, index] > 0,
+            earlier.get(name, {}),
+        )
         slope, intercept = _platt(logits, truth, before)
         entry = calibration[name] = {
             "threshold": None if index else 0.5,
@@ -92,9 +96,17 @@ def _reliable_qualifiers(held_out: HeldOut, finding: int, before: Sequence[str],
     reliable = []
     for place, kind in enumerate(QUALIFIERS):
         odds, truth = held_out.qualifiers[kind][:, finding], held_out.true_qualifiers[:, finding, place]
-        stated = (truth != IGNORED) & (odds.max(-1) >= SURE)
+        known = truth != IGNORED
+        stated = known & (odds.max(-1) >= SURE)
         if stated.sum() >= min_cases / 2:
-            reliable += [kind] if (odds.argmax(-1) == truth)[stated].mean() >= MIN_RIGHT else []
+            right = (odds.argmax(-1) == truth)[stated].mean() >= MIN_RIGHT
+            reliable += [kind] if right and _skill(odds[known], truth[known]) >= MIN_SKILL else []
         elif kind in before:
             reliable.append(kind)
     return reliable
+
+
+def _skill(odds: Array, truth: Array) -> float:
+    """The AUC of the commonest value. Always saying "mild" is mostly right, and tells nothing about the film."""
+    commonest = truth == np.bincount(truth).argmax()
+    return 0.5 if commonest.all() else float(roc_auc_score(commonest, odds[:, truth[commonest][0]]))

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import torch
+from PIL import Image
 from sklearn.linear_model import Ridge
 from torch import Tensor
 
@@ -13,14 +14,15 @@ from biodraft.modeling.tmrgm.modeling_finding_reporter import CELLS, CHEST_AXES,
 _SAMPLE = 600  # rows that the projection and the chest check are fitted on
 _PATCHES_EACH = 64
 _REFUSED_SHARE = 0.002  # of real films
+_LESS_SYMMETRIC = 0.2  # the least by which lateral views fall short of frontal ones
 _LATERAL_WEIGHT = 0.5  # against the frontal view's, in the layout
-_ATTENTION_WEIGHT, _BORROWED_WEIGHT = 0.5, 0.3
+_ATTENTION_WEIGHT, _BORROWED_WEIGHT = 0.5, 0.2
 
 
 @torch.no_grad()
 def fit_unlabelled(model: FindingReporter, features: RowFeatures, held_out: RowFeatures) -> None:
     """The projection, which view is frontal, and what a chest looks like."""
-    patches, layouts = _sample(features)
+    patches, layouts, symmetry = _sample(features)
     deviation, mean = torch.std_mean(patches, 0)
     standard = (patches - mean) / deviation
     variances, axes = torch.linalg.eigh(standard.T @ standard / len(standard))
@@ -36,17 +38,18 @@ def fit_unlabelled(model: FindingReporter, features: RowFeatures, held_out: RowF
     model.config.strangeness_limit = round(float(strangeness.quantile(1 - _REFUSED_SHARE)) * 1.05, 3)
 
     projected = (layouts.view(len(layouts), CELLS**2, -1) - mean) @ weight.T
-    model.view_centres.copy_(_frontal_and_lateral(projected.flatten(1), layouts))
+    model.view_centres.copy_(_frontal_and_lateral(projected.flatten(1), symmetry))
 
 
-def _sample(features: RowFeatures) -> tuple[Tensor, Tensor]:
-    """Some patches of some images, and those images' layouts."""
-    generator, patches, layouts = torch.Generator().manual_seed(0), [], []
+def _sample(features: RowFeatures) -> tuple[Tensor, Tensor, Tensor]:
+    """Some patches of some images, and those images' layouts and symmetry."""
+    generator, patches, layouts, symmetry = torch.Generator().manual_seed(0), [], [], []
     for row in torch.randperm(len(features), generator=generator)[:_SAMPLE].tolist():
         views = features[row]
         patches.append(views[:, torch.randperm(views.shape[1], generator=generator)[:_PATCHES_EACH]].flatten(0, 1))
         layouts.append(cells(views))
-    return torch.cat(patches), torch.cat(layouts)
+        symmetry.append(torch.tensor([_symmetry(image) for image in features.images(row)]))
+    return torch.cat(patches), torch.cat(layouts), torch.cat(symmetry)
 
 
 def _principal_axes(rows: Tensor, count: int) -> Tensor:
@@ -54,15 +57,19 @@ def _principal_axes(rows: Tensor, count: int) -> Tensor:
     return torch.nn.functional.pad(axes, (0, 0, 0, count - len(axes)))
 
 
-def _frontal_and_lateral(projected: Tensor, layouts: Tensor) -> Tensor:
-    """Films differ most by their view, and the frontal ones are the more symmetric. With one view, all count as frontal."""
-    along = (projected - projected.mean(0)) @ _principal_axes(projected, 1)[0]
-    groups = [along > 0, along <= 0]
-    grid = layouts.view(len(layouts), CELLS, CELLS, -1)
-    lopsided = [float((grid[group] - grid[group].flip(2)).mean(0).norm()) for group in groups]
-    if not max(lopsided) > 1.3 * min(lopsided):
-        return projected.mean(0).expand(2, -1)
-    return torch.stack([projected[groups[index]].mean(0) for index in np.argsort(lopsided)])
+def _frontal_and_lateral(layouts: Tensor, symmetry: Tensor) -> Tensor:
+    """Films differ most by their view, and frontal ones are the more symmetric. If none are, all count as frontal."""
+    along = (layouts - layouts.mean(0)) @ _principal_axes(layouts, 1)[0]
+    frontal, lateral = sorted([along > 0, along <= 0], key=lambda group: -float(symmetry[group].mean()))
+    if not symmetry[frontal].mean() - symmetry[lateral].mean() > _LESS_SYMMETRIC:
+        return layouts.mean(0).expand(2, -1)
+    return torch.stack([layouts[frontal].mean(0), layouts[lateral].mean(0)])
+
+
+def _symmetry(image: Image.Image) -> float:
+    """The correlation of an image with its mirror image."""
+    grey = np.asarray(image.convert("L").resize((32, 32)), float)
+    return float(np.nan_to_num(np.corrcoef(grey.ravel(), grey[:, ::-1].ravel())[0, 1]))
 
 
 @torch.no_grad()
@@ -76,7 +83,7 @@ def fit_layout(model: FindingReporter, layouts: Tensor, labels: Tensor, folds: T
 
     def solved(chosen: Tensor) -> Tensor:
         ridge = Ridge(penalty).fit(layouts[chosen] * scale, labels[chosen] - layouts[chosen] @ start.T)
-        return start + torch.as_tensor(ridge.coef_, dtype=torch.float32) * scale
+        return torch.addcmul(start, torch.as_tensor(ridge.coef_, dtype=torch.float32), scale)
 
     scores = torch.zeros_like(labels)
     for fold in folds.unique():

@@ -52,7 +52,7 @@ class ReporterRecipe(XrayRecipe):
     min_cases: int = option(MIN_CASES, "a finding with fewer cases is not assessed")
 
 
-_CPU = ReporterRecipe(epochs=7, learning_rate=4e-3, weight_decay=0.1, schedule="cosine", warmup_steps=50)
+_CPU = ReporterRecipe(epochs=6, learning_rate=4e-3, weight_decay=0.1, schedule="cosine", warmup_steps=50)
 PRESETS = {
     "cpu": _CPU,
     "fine-tune": replace(_CPU, init=checkpoints.DEFAULT_XRAY, epochs=3, learning_rate=5e-4, warmup_steps=10),
@@ -114,7 +114,7 @@ def train_finding_reporter(folder: Path, out: Path, recipe: ReporterRecipe, over
             raise InputError(f"{folder}: has too few training patients to split into folds")
         known = len(model.config.calibration)  # the labels that --init brings come first
         for member in model.members:
-            member.value.bias.data[known:] = training.labels.mean(0).logit(1e-3)[known:]
+            member.get_parameter("value.bias").data[known:] = training.labels.mean(0).logit(1e-3)[known:]
         layout_scores = fit_layout(model, training.layouts, training.labels, training.folds, recipe.layout_penalty)
 
         def save(staged: Path) -> None:
@@ -135,7 +135,8 @@ def _calibrate(
 ) -> None:
     """On every study at once: training's as read by the member that left each out, and validation's by all."""
     model.cpu()
-    logits, qualifiers = [], []
+    logits: list[Tensor] = []
+    qualifiers: list[Tensor] = []
     for examples in (training, validation):
         for rows in torch.arange(len(examples)).split(16):
             batch = collate_studies([examples[row] for row in rows.tolist()])

@@ -14,13 +14,13 @@ import sys
 import threading
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
@@ -43,13 +43,18 @@ _HARDWARE_SETTINGS = ("accumulation", "precision", "tracker", "workers")
 SAVE_EVERY = 600  # seconds, inside a long epoch
 
 
+class Examples(Protocol):
+    def __len__(self) -> int: ...
+    def __getitem__(self, index: int, /) -> Any: ...
+
+
 @dataclass(frozen=True)
 class Task:
     """What a script gives the loop. Call `set_seed(recipe.seed)` before building the model."""
 
     model: nn.Module  # `model(**collate(examples)).loss` is a mean over the examples, weighted by `weight`
-    train: Sequence[Any]
-    validation: Sequence[Any]
+    train: Examples
+    validation: Examples
     collate: Callable[[list[Any]], Mapping[str, Any]]
     save: Callable[[Path], object]  # called once, on the main rank, with the selected weights in place
     trained_ids: Iterable[str]  # studies or papers, for evaluation's warning of overlap
@@ -231,7 +236,7 @@ class _Training:
         mine = batch.tensor_split(self.accelerator.num_processes)[self.accelerator.process_index]
         return [piece for piece in mine.tensor_split(self.recipe.accumulation) if len(piece)] or [mine]
 
-    def _load(self, examples: Sequence[Any], pieces: list[Tensor]) -> Iterator[Mapping[str, Any]]:
+    def _load(self, examples: Examples, pieces: list[Tensor]) -> Iterator[Mapping[str, Any]]:
         indices = [piece.tolist() or [0] for piece in pieces]  # an empty piece runs a stand-in, at weight 0
         jobs: Any = [(self._seed("collate", piece), piece) for piece in indices]
         loader = DataLoader(
@@ -274,7 +279,7 @@ def _leave_process_group(worker: int) -> None:
         os.setpgid(0, 0)
 
 
-def _collated(examples: Sequence[Any], collate: Callable[[list[Any]], Any], job: Any) -> Any:
+def _collated(examples: Examples, collate: Callable[[list[Any]], Any], job: Any) -> Any:
     seed, indices = job
     set_seed(seed)
     return collate([examples[index] for index in indices])
@@ -284,10 +289,10 @@ def _or_worst(score: float) -> float:
     return -math.inf if math.isnan(score) else score
 
 
-def _weights(task: Task, examples: Sequence[Any]) -> Tensor:
+def _weights(task: Task, examples: Examples) -> Tensor:
     if task.weight is None:
         return torch.ones(len(examples))
-    return torch.tensor([task.weight(example) for example in examples], dtype=torch.float32)
+    return torch.tensor([task.weight(examples[index]) for index in range(len(examples))], dtype=torch.float32)
 
 
 def _changing_weights(model: nn.Module) -> dict[str, Tensor]:

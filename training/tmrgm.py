@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-import timm
 import torch
 from accelerate import PartialState
 from accelerate.utils import set_seed
@@ -50,7 +49,7 @@ class TmrgmRecipe(XrayRecipe):
 
 PRESETS = {
     "cpu": TmrgmRecipe(
-        backbone="resnet50.a1_in1k",
+        backbone="resnet18.a1_in1k",
         freeze_backbone=True,
         hidden_size=128,
         dropout=0.2,
@@ -149,7 +148,7 @@ def _untrained(recipe: TmrgmRecipe, vocabulary: list[str], labels: list[str]) ->
             model.load_state_dict(Tmrgm.base_weights(config), strict=False)
     except (RuntimeError, OSError) as error:
         raise InputError(f"--backbone {recipe.backbone}: can't be loaded: {first_line(error)}") from error
-    statistics = timm.data.resolve_model_data_config(model.backbone)
+    statistics = model.backbone.pretrained_cfg
     return model, TmrgmProcessor(vocabulary, recipe.image_size, statistics["mean"], statistics["std"])
 
 

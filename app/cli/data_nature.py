@@ -1,6 +1,7 @@
 """`biodraft data nature`."""
 
 import argparse
+from typing import Any
 
 from biodraft.cli.arguments import Commands, add_output, count
 from biodraft.datasets_scripts.nature.configs import CONFIGS, Options
@@ -9,7 +10,7 @@ from biodraft.documents.errors import existing
 
 def add_parser(sources: Commands) -> None:
     parser = sources.add_parser("nature", help="objective and citation sentences, from articles' introductions")
-    several = {"nargs": "+", "action": "extend"}
+    several: dict[str, Any] = {"nargs": "+", "action": "extend"}
     origin = parser.add_mutually_exclusive_group()
     origin.add_argument(
         "--articles", **several, metavar="PATH", help="JATS or saved nature.com pages, as files, folders or archives"

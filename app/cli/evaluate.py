@@ -42,7 +42,8 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"{args.save}: --save takes a new file that ends in .csv, .json or .jsonl")
     if args.seed < 0:
         raise InputError("--seed can't be negative")
-    request = Request(**{setting.name: getattr(args, setting.name) for setting in fields(Request)} | paths)
+    vars(args).update(paths)
+    request = Request(**{setting.name: getattr(args, setting.name) for setting in fields(Request)})
     from biodraft.evaluation.dispatch import evaluate
     from biodraft.evaluation.rendering import render
     from biodraft.evaluation.saving import save_predictions

@@ -59,6 +59,7 @@ class Rows:
 
     def _chosen(self, paper_id: str, example: Example) -> dict[str, Any]:
         paper, tokenizer = self._corpus.prepared[paper_id], self._corpus.tokenizer
+        assert tokenizer is not None
         target = paper.targets[example.target]
         # A paper that says the same of a reference in its Discussion would hand the model its answer.
         copied = example.target if example.cited else ""

@@ -74,7 +74,7 @@ class Attention(nn.Module):
         return attended
 
     def _split(self, states: Tensor) -> Tensor:
-        return states.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        return torch.unflatten(states, -1, (self.heads, -1)).transpose(1, 2)
 
 
 class Residual(nn.Module):
@@ -127,7 +127,7 @@ class DecoderLayer(nn.Module):
         if not cache.is_updated.get(self.index):
             cache.cross_attention_cache.update(*self.cross_attention.project(memory.last_hidden_state), self.index)
             cache.is_updated[self.index] = True
-        cached = cache.cross_attention_cache.layers[self.index]
+        cached: Any = cache.cross_attention_cache.layers[self.index]
         return cached.keys, cached.values
 
 
@@ -230,7 +230,7 @@ class CitationTransformer(PreTrainedModel, GenerationMixin):
         logits = F.linear(states, self.encoder.embedding.subwords.weight)  # V 3.4: one matrix for input and output
 
         loss = None if labels is None else F.cross_entropy(logits.flatten(0, 1), labels.flatten())
-        return Seq2SeqLMOutput(loss=loss, logits=logits, cache=cache)  # type: ignore[arg-type]
+        return Seq2SeqLMOutput(loss=loss, logits=logits, cache=cache)
 
     def generate(self, *args: Any, logits_processor: LogitsProcessorList | None = None, **kwargs: Any) -> Any:
         """`GenerationMixin.generate` under the repetition rules of 5.2; greedy unless told otherwise."""

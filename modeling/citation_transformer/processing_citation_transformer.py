@@ -25,7 +25,7 @@ class CitationTransformerProcessor(ProcessorMixin):
         special = {"pad_token": PAD, "bos_token": BOS, "eos_token": EOS, "unk_token": UNK}
         return cls(PreTrainedTokenizerFast(tokenizer_object=bpe, **special))
 
-    def __call__(  # type: ignore[override]
+    def __call__(
         self,
         sources: Sequence[Sequence[str]],
         cited_sources: Sequence[Sequence[str]] | None = None,

@@ -39,7 +39,9 @@ class ObjectiveExtractor(BertPreTrainedModel):
 
     @staticmethod
     def base_weights(config: ObjectiveExtractorConfig) -> dict[str, Tensor]:
-        base = BertModel.from_pretrained(config.base_name, revision=config.base_revision, use_safetensors=True)
+        base = BertModel.from_pretrained(
+            config.base_name, revision=config.base_revision or "main", use_safetensors=True
+        )
         base.pooler = None
         del base.encoder.layer[config.num_hidden_layers :]
         return dict(base.state_dict(prefix="bert."))

@@ -12,7 +12,7 @@ class ObjectiveExtractorProcessor(ProcessorMixin):
     def __init__(self, tokenizer: Any) -> None:
         super().__init__(tokenizer)
 
-    def __call__(self, sentences: Sequence[str]) -> BatchFeature:  # type: ignore[override]
+    def __call__(self, sentences: Sequence[str]) -> BatchFeature:
         encoded = self.tokenizer(list(sentences), padding=True, truncation=True, return_tensors="pt")
         return BatchFeature({name: encoded[name] for name in ("input_ids", "attention_mask")})
 

@@ -29,6 +29,7 @@ IGNORED = -100  # a qualifier that the data doesn't give
 _VALUES = [len(values) for values in QUALIFIERS.values()]
 _POSITIVE_WEIGHT, _QUALIFIER_WEIGHT = 3.0, 0.03
 _POSITION_GRID, _POSITION_RATE = 6, 5.0  # positions start at zero, and have few updates in which to matter
+_PLACE_RATE = 3.0
 _NOT_A_CHEST = "not a chest radiograph: it is unlike any frontal or lateral chest film"
 
 
@@ -72,7 +73,7 @@ class Member(nn.Module):
         self.context = nn.Linear(size, size)
         self.attention, self.value = nn.Linear(size, labels), nn.Linear(size, labels)
         # Left is left whatever the finding, so the findings share this, and differ only in their priors.
-        self.qualifier = nn.Linear(size + CELLS**2, sum(_VALUES))
+        self.qualifier = nn.Linear(size + CELLS**2 + 1, sum(_VALUES))
         self.qualifier_prior = nn.Embedding(labels - 1, sum(_VALUES))
 
     def forward(self, patches: Tensor, view_mask: Tensor, frontal: Tensor) -> Reading:
@@ -88,10 +89,14 @@ class Member(nn.Module):
         logits = evidence.sum(-1) + self.value.bias
         by_view = weights[:, 1:].unflatten(-1, patches.shape[1:3])
         place = cells((by_view * frontal[:, None, :, None]).sum(2)[..., None]) * patches.shape[2]
-        qualifiers = self.qualifier(torch.cat([weights[:, 1:] @ by_study(hidden), place], -1))
-        return Reading(
-            logits, qualifiers + self.qualifier_prior.weight, evidence[:, 1:].unflatten(-1, patches.shape[1:3])
+        described = torch.cat(
+            [weights[:, 1:] @ by_study(hidden), _PLACE_RATE * place, logits[:, 1:, None].detach()], -1
         )
+        qualifiers = self.qualifier(described) + self.qualifier_prior.weight
+        # The patient's left is the image's right. Through this, a tag's side also teaches the attention where to look.
+        leftwards = _PLACE_RATE * (place[..., CELLS - 1 :: CELLS] - place[..., ::CELLS]).sum(-1, keepdim=True) / 2
+        qualifiers = qualifiers + F.pad(torch.cat([leftwards, -leftwards], -1), (0, sum(_VALUES) - 2))
+        return Reading(logits, qualifiers, evidence[:, 1:].unflatten(-1, patches.shape[1:3]))
 
     def _in_context(self, patches: Tensor) -> Tensor:
         """Each patch with its position, its neighbours and its whole image."""
@@ -132,8 +137,9 @@ class FindingReporter(StudyModel):
     @staticmethod
     def base_weights(config: FindingReporterConfig) -> dict[str, Tensor]:
         """The pretrained backbone. Load it after construction, which initialises every weight."""
-        options = {"revision": config.backbone_revision, "config": _backbone_config(config), "use_safetensors": True}
-        return dict(Dinov2Model.from_pretrained(config.backbone, **options).state_dict(prefix="backbone."))
+        revision, settings = config.backbone_revision or "main", _backbone_config(config)
+        base = Dinov2Model.from_pretrained(config.backbone, revision=revision, config=settings, use_safetensors=True)
+        return dict(base.state_dict(prefix="backbone."))
 
     def _init_weights(self, module: nn.Module) -> None:
         if module is self:
@@ -145,7 +151,7 @@ class FindingReporter(StudyModel):
         elif isinstance(module, nn.Linear | nn.Conv2d):
             gain = 1 / 3 if any(module in (member.input, member.neighbours) for member in self.members) else 0.03
             init.normal_(module.weight, std=math.sqrt(gain / module.weight[0].numel()))
-            init.zeros_(module.bias)
+            init.zeros_(module.get_parameter("bias"))
         else:
             super()._init_weights(module)
 
@@ -178,7 +184,7 @@ class FindingReporter(StudyModel):
         return logits
 
     def outputs(self, features: Tensor, view_mask: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """The logits of both readers together, the members' mean qualifiers and evidence, and which views are frontal."""
+        """Both readers' joint logits, the members' mean qualifiers and evidence, and which views are frontal."""
         patches = self.projection(features)
         layouts, frontal = self.layouts(patches, view_mask)
         attention, qualifiers, evidence = (part.mean(1) for part in self.attend(patches, view_mask))
@@ -233,18 +239,15 @@ class FindingReporter(StudyModel):
             if strange[study].any():
                 drafts.append(Draft.refused(int(strange[study].nonzero()[0]), _NOT_A_CHEST))
                 continue
-            heatmaps = _heatmaps(evidence[study][:, views]).unflatten(-1, (side, side)).numpy()
+            heatmaps = evidence[study][:, views].relu().unflatten(-1, (side, side)).numpy()
             odds, has_frontal = qualifier_probabilities(qualifiers[study]), bool(frontal[study].any())
             drafts.append(decide(self.config, logits[study].numpy(), odds, heatmaps, has_frontal, sensitivity))
         return drafts
 
 
-def _heatmaps(evidence: Tensor) -> Tensor:
-    return evidence.relu()
-
-
 def _backbone_config(config: FindingReporterConfig) -> Dinov2Config:
-    return Dinov2Config(**config.backbone_settings | {"num_hidden_layers": max(config.layers)})
+    settings: dict[str, Any] = config.backbone_settings | {"num_hidden_layers": max(config.layers)}
+    return Dinov2Config(**settings)
 
 
 FindingReporter.register_for_auto_class()

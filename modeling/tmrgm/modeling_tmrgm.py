@@ -170,7 +170,8 @@ class WordLstm(nn.Module):
         keys, overall = self.region_keys(scene), scene.overall.repeat_interleave(shape[1], 0)
         words = torch.full(shape, START, device=topics.device)
         going = torch.ones_like(words, dtype=torch.bool)
-        state, written = overall.new_zeros(len(overall), 2, overall.shape[-1]), []
+        state = overall.new_zeros(len(overall), 2, overall.shape[-1])
+        written: list[Tensor] = []
         attention = topics.new_zeros(*shape, scene.mask.shape[1])
         while going.any() and len(written) < max_words:
             state, sentinel = self.step(words.flatten(), topics.flatten(0, 1), overall, state)

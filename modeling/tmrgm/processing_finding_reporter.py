@@ -2,6 +2,7 @@
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from PIL import Image
 from torch import Tensor
 
@@ -37,7 +38,7 @@ class FindingReporterProcessor(StudyProcessor):
         return None
 
 
-def _equalised(grey: np.ndarray) -> np.ndarray:
+def _equalised(grey: NDArray[np.float32]) -> NDArray[np.float32]:
     """Spread the greys of the centre evenly over 0 to 1. The edges hold borders and labels, so they have no say."""
     margin = len(grey) // 10
     knots = np.quantile(grey[margin:-margin, margin:-margin], np.linspace(0.002, 0.998, _KNOTS))

@@ -37,7 +37,7 @@ class StudyProcessor(ProcessorMixin):
                 return Draft.refused(index, reason)
         return None
 
-    def __call__(self, studies: Sequence[Study]) -> BatchFeature:  # type: ignore[override]
+    def __call__(self, studies: Sequence[Study]) -> BatchFeature:
         pixels, mask = pad_views([torch.stack([self.pixels(image) for image in study]) for study in studies])
         return BatchFeature({"pixel_values": pixels, "view_mask": mask})
 
