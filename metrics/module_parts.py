@@ -15,6 +15,7 @@ class Checked:
     """Put before `evaluate.Metric`, which would take a bare string for a list of letters."""
 
     def add_batch(self, **columns: Any) -> None:
+        """Add a list for each of the metric's inputs."""
         check_columns(**columns)
         super().add_batch(**columns)  # type: ignore[misc]
 

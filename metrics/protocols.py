@@ -6,6 +6,7 @@ from biodraft.modeling.tmrgm.report_text import target_sentences, words
 
 PROTOCOLS = {"study": "tmrgm", "paper": "tmrgm", "r2gen": "r2gen"}  # by config
 
+_R2GEN_TOKENS = 59  # its limit of 60 counts the start token
 _R2GEN_DROPPED = str.maketrans("", "", "\"'/\\.,?;*!%^&_+():<=>@[]{}")
 
 
@@ -29,4 +30,4 @@ def _r2gen(findings: str) -> str:
     text = re.sub(r"\.{2,}", ".", findings).replace("1. ", "")
     text = re.sub(r"\.? [2-5]\. ", ". ", text).strip().lower()
     sentences = (" ".join(sentence.translate(_R2GEN_DROPPED).split()) for sentence in text.split(". "))
-    return " ".join(f"{sentence} ." for sentence in sentences if sentence)
+    return " ".join([token for sentence in sentences if sentence for token in (*sentence.split(), ".")][:_R2GEN_TOKENS])

@@ -36,8 +36,8 @@ if __name__ == "__main__":
 def write_space(name: str, folder: Path) -> None:
     home = Path(path(name))
     sources = _with_helpers(name, home / f"{name}.py")
-    # `evaluate` fetches only the files that the module itself imports, and not theirs.
-    fetched = "".join(f"from .{helper} import __doc__ as _  # noqa: F401\n" for helper in sources if helper != name)
+    # `evaluate` fetches only the files that the module itself imports, and not theirs. It takes a comment for a URL.
+    fetched = "".join(f"from .{helper} import __doc__ as _\n" for helper in sources if helper != name)
     for module, source in sources.items():
         standalone = _OWN_IMPORT.sub(r"from .\2 import", source)
         (folder / f"{module}.py").write_text(fetched + standalone if module == name else standalone, encoding="utf-8")

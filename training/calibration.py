@@ -16,7 +16,8 @@ from biodraft.modeling.tmrgm.modeling_finding_reporter import IGNORED
 
 MIN_CASES = 25
 MIN_AUC, MIN_F1 = 0.7, 0.2  # for a finding to be assessed
-MIN_RIGHT, MIN_SKILL = 0.7, 0.65  # for its side, zone or severity to be stated
+MIN_RIGHT, MIN_SKILL = 0.6, 0.65  # for its side, zone or severity to be stated, among the studies where it is called
+_MIN_STATED = 12
 
 Array = NDArray[Any]
 Entry = dict[str, Any]
@@ -55,7 +56,8 @@ def fit_calibration(
             entry["by_sensitivity"] = _by_sensitivity(scores[~truth])
         elif index and enough:
             entry |= _operating_point(scores, truth)
-            entry["qualifiers"] = _reliable_qualifiers(held_out, index - 1, before.get("qualifiers", ()), min_cases)
+            called = scores >= (entry["threshold"] or 1)
+            entry["qualifiers"] = _reliable_qualifiers(held_out, index - 1, called, before.get("qualifiers", ()))
     return calibration
 
 
@@ -92,13 +94,13 @@ def _by_sensitivity(abnormal_scores: Array) -> list[float]:
     return list(np.quantile(abnormal_scores, safe).round(4).tolist())
 
 
-def _reliable_qualifiers(held_out: HeldOut, finding: int, before: Sequence[str], min_cases: int) -> list[str]:
+def _reliable_qualifiers(held_out: HeldOut, finding: int, called: Array, before: Sequence[str]) -> list[str]:
     reliable = []
     for place, kind in enumerate(QUALIFIERS):
         odds, truth = held_out.qualifiers[kind][:, finding], held_out.true_qualifiers[:, finding, place]
-        known = truth != IGNORED
+        known = called & (truth != IGNORED)
         stated = known & (odds.max(-1) >= SURE)
-        if stated.sum() >= min_cases / 2:
+        if stated.sum() >= _MIN_STATED:
             right = (odds.argmax(-1) == truth)[stated].mean() >= MIN_RIGHT
             reliable += [kind] if right and _skill(odds[known], truth[known]) >= MIN_SKILL else []
         elif kind in before:
@@ -107,6 +109,6 @@ def _reliable_qualifiers(held_out: HeldOut, finding: int, before: Sequence[str],
 
 
 def _skill(odds: Array, truth: Array) -> float:
-    """The AUC of the commonest value. Always saying "mild" is mostly right, and tells nothing about the film."""
-    commonest = truth == np.bincount(truth).argmax()
-    return 0.5 if commonest.all() else float(roc_auc_score(commonest, odds[:, truth[commonest][0]]))
+    """The mean AUC of the values. Always saying "mild" is mostly right, and tells nothing about the film."""
+    values = [value for value in np.unique(truth) if _MIN_STATED / 2 <= (truth == value).sum() < len(truth)]
+    return float(np.mean([roc_auc_score(truth == value, odds[:, value]) for value in values] or 0.5))

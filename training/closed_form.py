@@ -14,7 +14,7 @@ from biodraft.modeling.tmrgm.modeling_finding_reporter import CELLS, CHEST_AXES,
 _SAMPLE = 600  # rows that the projection and the chest check are fitted on
 _PATCHES_EACH = 64
 _REFUSED_SHARE = 0.002  # of real films
-_LESS_SYMMETRIC = 0.2  # the least by which lateral views fall short of frontal ones
+_SYMMETRY_BETWEEN = 0.55  # lateral views average 0.3, and frontal ones 0.8
 _LATERAL_WEIGHT = 0.5  # against the frontal view's, in the layout
 _ATTENTION_WEIGHT, _BORROWED_WEIGHT = 0.5, 0.2
 
@@ -58,10 +58,10 @@ def _principal_axes(rows: Tensor, count: int) -> Tensor:
 
 
 def _frontal_and_lateral(layouts: Tensor, symmetry: Tensor) -> Tensor:
-    """Films differ most by their view, and frontal ones are the more symmetric. If none are, all count as frontal."""
+    """Films differ most by their view, and frontal ones are the more symmetric. Without both, all count as frontal."""
     along = (layouts - layouts.mean(0)) @ _principal_axes(layouts, 1)[0]
     frontal, lateral = sorted([along > 0, along <= 0], key=lambda group: -float(symmetry[group].mean()))
-    if not symmetry[frontal].mean() - symmetry[lateral].mean() > _LESS_SYMMETRIC:
+    if not symmetry[lateral].mean() < _SYMMETRY_BETWEEN < symmetry[frontal].mean():
         return layouts.mean(0).expand(2, -1)
     return torch.stack([layouts[frontal].mean(0), layouts[lateral].mean(0)])
 

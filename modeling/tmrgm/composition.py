@@ -16,7 +16,7 @@ QUALIFIERS = {
 CONFIDENT = 0.5  # under this probability, the Impression says that it is unsure
 
 _NORMAL = "No acute cardiopulmonary abnormality among the findings assessed"
-_UNSPECIFIC = "This study is not called normal, although no single finding is clear enough to state"
+_UNSPECIFIC = "Indeterminate study: it may be abnormal, but has no definite finding"
 _LATERAL_ONLY = "Only a lateral view was given, which limits this reading"
 
 Phrasebook = Mapping[str, Mapping[str, Any]]
@@ -39,7 +39,7 @@ def without_repeats(calls: Sequence[Call], phrasebook: Phrasebook) -> list[Call]
 def compose(
     config: Any, normal: bool, calls: Sequence[Call], unlikely: Sequence[str], doubt: Call | None, frontal: bool
 ) -> tuple[Sentence, ...]:
-    """`doubt` is the likeliest finding of a study that has no call and yet isn't normal."""
+    """`doubt` is the nearest miss of a study that has no call and yet isn't normal. A lateral view denies nothing."""
     called = {call.finding for call in calls}
     findings = [] if frontal else [Sentence(as_sentence(_LATERAL_ONLY), "findings")]
     findings += [_sentence(config.phrasebook, call, "findings") for call in calls]
@@ -49,7 +49,9 @@ def compose(
     findings += [
         Sentence(as_sentence(denial["text"]), "findings")
         for denial in config.denials
-        if set(denial["denies"]) <= set(unlikely) and called.isdisjoint([*denial["denies"], *denial["unless"]])
+        if frontal
+        and set(denial["denies"]) <= set(unlikely)
+        and called.isdisjoint([*denial["denies"], *denial["unless"]])
     ]
     if not calls:
         return (*findings, Sentence(as_sentence(_NORMAL if normal else _UNSPECIFIC), "impression"))

@@ -11,7 +11,7 @@ from .configuration_tmrgm import NORMAL
 from .drafts import Draft, Grid, ranked_labels
 
 UNLIKELY = 0.1  # a finding is denied only under this probability, and under half its threshold
-SURE = 0.7  # a side, zone or severity is stated from this probability up
+SURE = 0.6  # a side, zone or severity is stated from this probability up
 
 Calibration = Mapping[str, Mapping[str, Any]]
 
@@ -47,7 +47,8 @@ def decide(
     )
     normal = not calls and p_normal >= _normal_threshold(calibration[NORMAL], sensitivity)
     unlikely = [call.finding for call in assessed if call.probability < min(UNLIKELY, thresholds[call.finding] / 2)]
-    doubt = None if normal or calls else max(assessed, key=lambda call: call.probability, default=None)
+    nearest = max(assessed, key=lambda call: call.probability / thresholds[call.finding], default=None)
+    doubt = None if normal or calls else nearest
     sentences = compose(config, normal, calls, unlikely, doubt, frontal)
     called, weak = tuple(call.finding for call in calls), tuple(name for name in names if name not in thresholds)
     return Draft(normal, p_normal, ranked_labels(names, scores), sentences, called, weak)

@@ -27,7 +27,7 @@ _GRANULOMAS = ["calcified granuloma", "granulomatous disease"]
 
 # In the order of a report: heart and vessels, lungs, pleura, diaphragm, devices, bones.
 PHRASEBOOK = {
-    "cardiomegaly": entry("There is {severity} enlargement of the heart", "{severity} cardiomegaly"),
+    "cardiomegaly": entry("The heart is enlarged", "{severity} cardiomegaly"),
     "enlarged mediastinum": entry("The mediastinum is widened", "widened mediastinum"),
     "tortuous aorta": entry("The thoracic aorta is tortuous", "tortuous aorta", incidental=True),
     "atherosclerosis": entry("The aorta is atherosclerotic", "aortic atherosclerosis", incidental=True),
@@ -43,14 +43,14 @@ PHRASEBOOK = {
         incidental=True,
         part_of=["pulmonary congestion", "pulmonary edema"],
     ),
-    "opacity": entry("There is increased opacity {place}", "opacity {place}"),
+    "opacity": entry("There is pulmonary opacity {place}", "pulmonary opacity {place}"),
     "airspace disease": _in_lung("airspace disease"),
     "infiltrate": entry("There is an infiltrate {place}", "infiltrate {place}", part_of=_AIRSPACE),
     "consolidation": _in_lung("consolidation", part_of=_AIRSPACE),
     "pneumonia": entry("The appearance {place} is that of pneumonia", "pneumonia {place}"),
     "density": entry("There is a density {place}", "density {place}", part_of=[*_AIRSPACE, "nodule", "mass"]),
     "pulmonary atelectasis": _in_lung("atelectasis"),
-    "cicatrix": _in_lung("scarring"),
+    "cicatrix": _in_lung("parenchymal scarring"),
     "nodule": entry("There is a nodule {place}", "pulmonary nodule {place}"),
     "mass": entry("There is a mass {place}", "mass {place}"),
     "calcified granuloma": entry("There is a calcified granuloma {place}", "calcified granuloma", incidental=True),

@@ -97,10 +97,10 @@ def test_text_never_contradicts_the_labels():
 def test_a_report_in_full():
     drafted = draft({"pleural effusion": 0.8, "blunted costophrenic angle": 0.6, "cardiomegaly": 0.2, "opacity": 0.35})
     assert drafted.findings == (
-        "There is increased opacity in the left lung. There is left pleural effusion. "
+        "There is pulmonary opacity in the left lung. There is left pleural effusion. "
         "There is no pulmonary vascular congestion."
     )
-    assert drafted.impression == "Left pleural effusion. Opacity in the left lung (low confidence)."
+    assert drafted.impression == "Left pleural effusion. Pulmonary opacity in the left lung (low confidence)."
 
 
 def test_a_weak_finding_is_neither_stated_nor_denied():

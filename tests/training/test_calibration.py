@@ -28,9 +28,9 @@ def test_the_true_line_is_found_and_a_useless_label_is_not_assessed():
 
 
 def test_a_sensitivity_holds_on_new_studies():
-    normal, new = fit_calibration(NAMES, held_out(2000), {})["normal"], held_out(20_000, seed=1)
+    normal, new = fit_calibration(NAMES, held_out(10_000), {})["normal"], held_out(20_000, seed=1)
     p_normal = 1 / (1 + np.exp(-normal["slope"] * new.logits[:, 0] - normal["intercept"]))
-    assert (p_normal[~new.truth[:, 0]] < normal["by_sensitivity"][90]).mean() == pytest.approx(0.91, abs=0.02)
+    assert (p_normal[~new.truth[:, 0]] < normal["by_sensitivity"][90]).mean() == pytest.approx(0.9, abs=0.015)
 
 
 def test_few_cases_leave_an_earlier_threshold_alone():

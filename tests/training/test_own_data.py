@@ -17,7 +17,14 @@ from biodraft.training.tmrgm import train_tmrgm
 
 NAME, ACCESSION = "Zebulon", "QX884213"
 SMALL = {"depth": 1, "image_size": 84, "patch_size": 16, "hidden_size": 16, "members": 2}
-QUICK = {"epochs": 8, "warmup_steps": 0, "min_cases": 4, "layout_penalty": 0.1, "tracker": "none"}
+QUICK = {
+    "epochs": 25,
+    "learning_rate": 2e-2,
+    "warmup_steps": 0,
+    "min_cases": 4,
+    "layout_penalty": 0.1,
+    "tracker": "none",
+}
 
 
 @pytest.fixture(scope="module")
