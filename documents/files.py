@@ -107,12 +107,12 @@ def decode(name: str, data: bytes) -> str:
     encodings = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp932"]
     # Valid UTF-8 is UTF-8. The detector takes a short text with one Greek letter for Windows-1252.
     text = data.decode("utf-8-sig", errors="replace")
-    if "\0" in text or text.count("\ufffd") > data.count("\ufffd".encode()):
+    if text.count("\0") > len(text) / 4 or text.count("\ufffd") > data.count("\ufffd".encode()):
         match = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=0.5).best()
         if match is None:
             raise InputError(f"{name}: not text in UTF-8, UTF-16, Windows-1252 or Shift-JIS")
         text = str(match)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def is_binary(data: bytes) -> bool:

@@ -47,6 +47,8 @@ def read_table(path: Path, columns: Collection[str], part: str | None = None) ->
 def _text_records(path: Path, text: str, columns: Collection[str], part: str | None) -> list[Record]:
     if not text.strip():
         return []
+    if fenced := re.fullmatch(r"\s*```\w*\n(.*\n)```\s*", text, re.DOTALL):  # as pasted from a chat or a README
+        text = fenced[1]
     if table_format(path) in ("json", "jsonl", "ndjson") or re.match(r'\s*(\[\s*)?\{\s*"', text):
         return _json_records(path, _json(path, text), columns, part)
     if table_format(path) != "txt":

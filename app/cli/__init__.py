@@ -1,7 +1,9 @@
 """The `biodraft` command. Each sub-command's module adds its arguments and imports its work only when run."""
 
 import argparse
+import io
 import os
+import sys
 from collections.abc import Sequence
 
 from biodraft import __version__
@@ -17,4 +19,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         module.add_parsers(commands)
     args = parser.parse_args(argv)
     os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")  # a bar for each file would bury our own
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal that lacks a Greek letter must not lose the rest
     return exit_status(lambda: args.run(args))

@@ -29,6 +29,7 @@ def workbook(rows):
     "content",
     [
         delimited(ROWS),
+        b"```csv\n" + delimited(ROWS).replace(b"007", b"007\0") + b"```\n",
         delimited(ROWS, ";", "utf-8-sig"),
         delimited(ROWS, "\t", "utf-16"),
         delimited([["Reports, March"], [], ROWS[0], ROWS[1], ["", ""], ROWS[2]], ";", "cp1252"),
