@@ -6,20 +6,15 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-import numpy as np
 import torch
 from accelerate import PartialState
 from accelerate.utils import set_seed
-from datasets import Dataset
 from torch import Tensor
-from tqdm.auto import tqdm
 from transformers import Dinov2Config
 
 from biodraft import checkpoints
-from biodraft.datasets_scripts.hashed_splits import subset_rank
-from biodraft.datasets_scripts.xray_rows import patients
 from biodraft.documents.errors import InputError, first_line
 from biodraft.drafting.features import RowFeatures
 from biodraft.modeling.quiet import quiet_loading
@@ -30,7 +25,7 @@ from biodraft.modeling.tmrgm.phrasebook import plain_entry
 from biodraft.modeling.tmrgm.processing_finding_reporter import FindingReporterProcessor
 from biodraft.training.calibration import MIN_CASES, HeldOut, fit_calibration
 from biodraft.training.closed_form import fit_layout, fit_mixture, fit_unlabelled
-from biodraft.training.finding_targets import finding_targets
+from biodraft.training.finding_examples import Examples
 from biodraft.training.loop import Task, train
 from biodraft.training.recipe import option, run_script
 from biodraft.training.run_folder import RunFolder
@@ -59,45 +54,12 @@ PRESETS = {
 }
 
 
-class Examples:
-    """A split as `FindingReporter.forward` takes it. Its patches are projected once, into `file`."""
-
-    @torch.no_grad()
-    def __init__(self, rows: Dataset, features: RowFeatures, model: FindingReporter, file: IO[bytes]) -> None:
-        self.labels, self.qualifiers = finding_targets(
-            rows.remove_columns("images").to_list(), model.config.label_names
-        )
-        self.folds = torch.tensor([subset_rank(patient) % model.config.members for patient in patients(rows)])
-        self.ends = np.cumsum([0, *map(len, features.files)])
-        shape = (int(self.ends[-1]), features[0].shape[1], model.config.patch_size)
-        self.patches, layouts = np.memmap(file, np.float16, "w+", shape=shape), []
-        for row in tqdm(range(len(features)), "projecting", leave=False, disable=None):
-            patches = model.projection(features[row].to(model.device))[None]
-            self.patches[self.ends[row] : self.ends[row + 1]] = patches[0].cpu().numpy()
-            layouts.append(model.layouts(patches, patches.new_ones(patches.shape[:2], dtype=torch.bool))[0].cpu())
-        self.layouts = torch.cat(layouts)
-
-    def __len__(self) -> int:
-        return len(self.labels)
-
-    def __getitem__(self, row: int) -> dict[str, Tensor]:
-        patches = torch.from_numpy(self.patches[self.ends[row] : self.ends[row + 1]]).float()
-        return {
-            "patches": patches,
-            "labels": self.labels[row],
-            "qualifiers": self.qualifiers[row],
-            "folds": self.folds[row],
-        }
-
-
 def train_finding_reporter(folder: Path, out: Path, recipe: ReporterRecipe, overwrite: bool = False) -> None:
     run = RunFolder(out, overwrite)
     run.check()
     data = XrayData(folder, recipe)
     set_seed(recipe.seed)
-    labels = list(
-        dict.fromkeys([*FindingReporterConfig().label_names, *sorted(data.common(lambda row: row["finding_labels"]))])
-    )
+    labels = sorted(data.common(lambda report: report["finding_labels"]))
     model, processor = (_extended if recipe.init else _untrained)(recipe, labels)
     with PartialState().main_process_first():
         model.to(PartialState().device)
@@ -106,10 +68,8 @@ def train_finding_reporter(folder: Path, out: Path, recipe: ReporterRecipe, over
         fit_unlabelled(model, *features)
 
     with tempfile.TemporaryFile() as first, tempfile.TemporaryFile() as second:
-        training, validation = (
-            Examples(data.train, features[0], model, first),
-            Examples(data.validation, features[1], model, second),
-        )
+        training = Examples(data.train, features[0], model, first)
+        validation = Examples(data.validation, features[1], model, second)
         if len(training.folds.unique()) < 2:
             raise InputError(f"{folder}: has too few training patients to split into folds")
         known = len(model.config.calibration)  # the labels that --init brings come first
@@ -122,11 +82,8 @@ def train_finding_reporter(folder: Path, out: Path, recipe: ReporterRecipe, over
             checkpoints.save(staged, model, processor)
 
         ids = data.train["study_id"]
-        train(
-            Task(model, training, validation, collate_studies, save, ids, private=data.private, init=recipe.init),
-            recipe,
-            run,
-        )
+        task = Task(model, training, validation, collate_studies, save, ids, private=data.private, init=recipe.init)
+        train(task, recipe, run)
 
 
 @torch.no_grad()

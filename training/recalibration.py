@@ -20,7 +20,7 @@ from biodraft.modeling.tmrgm.decisions import probabilities
 from biodraft.modeling.tmrgm.modeling_finding_reporter import qualifier_probabilities
 from biodraft.training.calibration import HeldOut, fit_calibration
 from biodraft.training.calibration_plots import plot_reliability, plot_roc
-from biodraft.training.finding_targets import finding_targets
+from biodraft.training.finding_examples import finding_targets
 
 MIN_STUDIES = 20
 

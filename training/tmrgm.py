@@ -113,11 +113,8 @@ def train_tmrgm(folder: Path, out: Path, recipe: TmrgmRecipe, overwrite: bool = 
 
     save = partial(checkpoints.save, network=model, processor=processor)
     ids = data.train["study_id"]
-    train(
-        Task(model, training, validation, collate_studies, save, ids, private=data.private, init=recipe.init),
-        recipe,
-        run,
-    )
+    task = Task(model, training, validation, collate_studies, save, ids, private=data.private, init=recipe.init)
+    train(task, recipe, run)
 
 
 def _template(data: XrayData) -> dict[str, list[str]]:

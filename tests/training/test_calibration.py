@@ -3,7 +3,7 @@ import pytest
 
 from biodraft.modeling.tmrgm.composition import QUALIFIERS
 from biodraft.training.calibration import HeldOut, fit_calibration
-from biodraft.training.finding_targets import finding_targets
+from biodraft.training.finding_examples import finding_targets
 
 NAMES = ["normal", "strong", "useless"]
 

@@ -7,9 +7,11 @@ from dataclasses import replace
 import films
 import pytest
 
+import biodraft
 from biodraft import checkpoints
 from biodraft.datasets_scripts.own_xray.builder import build
 from biodraft.datasets_scripts.storage import load_split
+from biodraft.drafting.features import draft_rows
 from biodraft.evaluation.dispatch import evaluate
 from biodraft.evaluation.request import Request
 from biodraft.training.finding_reporter import PRESETS, train_finding_reporter
@@ -65,6 +67,14 @@ def test_a_trained_reporter_reads_new_films(reporter, xray_data):
     scores = evaluate(Request(str(reporter), data=xray_data, controls=False, resamples=1)).rows["model"].scores
     assert scores["findings"]["macro_f1"].value == scores["normal or abnormal"]["accuracy"].value == 1
     assert scores["findings"]["contradictions"].value == 0
+
+
+@pytest.mark.parametrize("name", ["reporter", "tiny_tmrgm"])
+def test_training_and_drafting_read_a_film_alike(name, hospital, request):
+    model, processor = checkpoints.load(request.getfixturevalue(name))
+    rows = load_split(hospital, "study", "train").take(1)
+    drafted = biodraft.report(hospital.parent / "films" / rows[0]["image_ids"][0], model=request.getfixturevalue(name))
+    assert draft_rows(model, processor, rows)[0].p_normal == pytest.approx(drafted.p_normal, abs=1e-3)
 
 
 def test_fine_tuning_adds_labels_and_words_and_keeps_what_was_learnt(tuned, hospital):
