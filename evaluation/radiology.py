@@ -10,7 +10,7 @@ from biodraft import checkpoints
 from biodraft.datasets_scripts.storage import config_splits, load_split
 from biodraft.documents.errors import InputError
 from biodraft.evaluation.comparison import Row, Table, compare, derangement, overlap_warnings, signature
-from biodraft.evaluation.matching import Entry, matched_entries
+from biodraft.evaluation.matching import REFERENCE, Entry, matched_entries, read_entries
 from biodraft.evaluation.report_controls import TrainingReports
 from biodraft.evaluation.report_files import read_answer, saved_answer
 from biodraft.evaluation.report_model import STAND_IN, Reader, template_of
@@ -18,7 +18,7 @@ from biodraft.evaluation.report_scores import DETAILS, Answer, Case, report_sect
 from biodraft.evaluation.request import Request
 from biodraft.metrics.findings import FINDINGS
 from biodraft.metrics.labeller import reads_as_normal, stated_findings
-from biodraft.metrics.protocols import PROTOCOLS, tokens
+from biodraft.metrics.protocols import PROTOCOLS, rare_word_mask, tokens
 from biodraft.metrics.score import ScoreWarning
 
 TrueLabels = Callable[[Case], Sequence[str]]
@@ -63,7 +63,7 @@ def evaluate_reports(request: Request) -> Table:
         "config": config,
         "split": request.split,
         "truth": "tags" if any(rows["major"]) else "labeller",
-    }
+    } | ({"rare-words": "masked"} if protocol == "r2gen" else {})
     return _table(request, settings, cases, answers, true_labels, controls(), notes)
 
 
@@ -71,11 +71,12 @@ def evaluate_report_files(
     request: Request, protocol: str, predictions: Sequence[Entry], references: Sequence[Entry]
 ) -> Table:
     """With no tags, the labeller's reading of each reference is the truth; with no images, none can be nearest."""
-    cases = []
+    training = _training_reports(request) if protocol == "r2gen" else []
+    mask, cases = rare_word_mask(training) if training else str, []
     for number, entry in enumerate(references, 1):
         own, text = entry.id or str(number), report_text(entry.text, entry.impression, protocol)
         study = str(entry.fields.get("study_id") or own)
-        cases.append(Case(own, study, text, tokens(text, protocol), stated_findings(text), reads_as_normal(text)))
+        cases.append(Case(own, study, text, mask(tokens(text, protocol)), stated_findings(text), reads_as_normal(text)))
     _warn_of_missing_stops("references", [case.text for case in cases])
     answers = _read_answers(request, predictions, protocol)
     true_labels = _true_labels(answers)
@@ -85,7 +86,19 @@ def evaluate_report_files(
         yield "template", [known.template(template_of(None), protocol)] * len(cases), ""
         yield "best fixed report", [known.best_fixed()] * len(cases), "the answers"
 
-    return _table(request, {"protocol": protocol, "truth": "labeller"}, cases, answers, true_labels, controls(), [])
+    settings = {"protocol": protocol, "truth": "labeller"} | ({"rare-words": "masked"} if training else {})
+    return _table(request, settings, cases, answers, true_labels, controls(), [])
+
+
+def _training_reports(request: Request) -> list[str]:
+    """Those in a file of references that holds every split, as R2Gen's annotation does."""
+    if request.references is None:
+        return []
+    try:
+        training, scored = (read_entries(request.references, REFERENCE, split) for split in ("train", request.split))
+    except InputError:  # it holds several splits, but not that one
+        return []
+    return [] if training == scored else [entry.text for entry in training]
 
 
 def _table(

@@ -17,7 +17,7 @@ from biodraft.documents.errors import InputError
 from biodraft.documents.folders import check_vacant
 from biodraft.metrics.findings import findings_from_tags
 from biodraft.metrics.labeller import reads_as_normal, stated_findings
-from biodraft.metrics.protocols import PROTOCOLS, scored_text
+from biodraft.metrics.protocols import PROTOCOLS, rare_word_mask, scored_text
 
 LABELS_FILE = "labels.json"
 
@@ -41,6 +41,8 @@ class IuXray(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
     def __init__(self, items: list[splits.Item], images: Mapping[str, Path], **kwargs: Any) -> None:
         self.items, self.images = items, images
         super().__init__(**kwargs)
+        training = (item.report.findings for item in items if item.split == "train")
+        self._mask = rare_word_mask(training) if self.config.name == "r2gen" else str
 
     def _info(self) -> datasets.DatasetInfo:
         return datasets.DatasetInfo(features=FEATURES)
@@ -63,7 +65,7 @@ class IuXray(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
             "image_ids": list(report.image_ids),
             "findings": report.findings,
             "impression": report.impression,
-            "reference": scored_text(report.findings, report.impression, PROTOCOLS[self.config.name]),
+            "reference": self._mask(scored_text(report.findings, report.impression, PROTOCOLS[self.config.name])),
             "labels": splits.labels(report),
             "major": list(report.major),
             # R2Gen's layout has no tags, so there the labeller reads the report.

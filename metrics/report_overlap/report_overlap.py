@@ -4,7 +4,7 @@ import evaluate
 
 from biodraft.metrics.caption_scores import caption_scores
 from biodraft.metrics.module_parts import TEXT, Checked, described, numbers, texts
-from biodraft.metrics.protocols import tokens
+from biodraft.metrics.protocols import rare_word_mask, tokens
 
 
 class ReportOverlap(Checked, evaluate.Metric):  # type: ignore[misc]
@@ -13,8 +13,12 @@ class ReportOverlap(Checked, evaluate.Metric):  # type: ignore[misc]
     def _info(self) -> evaluate.MetricInfo:
         return described(self, predictions=TEXT, references=TEXT)
 
-    def _compute(self, predictions: Any, references: Any, protocol: str | None = "r2gen") -> dict[str, float]:
-        sides = texts(predictions, references)
+    def _compute(
+        self, predictions: Any, references: Any, protocol: str | None = "r2gen", training: list[str] | None = None
+    ) -> dict[str, float]:
+        predictions, references = texts(predictions, references)
         if protocol:
-            sides = [[tokens(text, protocol) for text in side] for side in sides]
-        return numbers(caption_scores(*sides))
+            predictions, references = ([tokens(text, protocol) for text in side] for side in (predictions, references))
+        if training:
+            references = list(map(rare_word_mask(training), references))
+        return numbers(caption_scores(predictions, references))

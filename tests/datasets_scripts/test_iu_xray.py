@@ -69,12 +69,19 @@ def test_r2gens_layout(cli, tmp_path):
     study.mkdir(parents=True)
     for view in (0, 1):
         films.chest(seed=view).save(study / f"{view}.png")
-    rows = {"train": [{"id": study.name, "report": "The heart is enlarged. No effusion."}], "val": [], "test": []}
+    rows = {
+        "train": [{"id": study.name, "report": "Cardiomegaly. Cardiomegaly. Mild cardiomegaly."}],
+        "val": [],
+        "test": [],
+    }
     (annotation := tmp_path / "annotation.json").write_text(json.dumps(rows))
     cli("data", "iu-xray", "--images", study.parent, "--annotation", annotation, "--out", tmp_path / "out")
     assert config_splits(tmp_path / "out") == {"r2gen": ["train"]}
     (row,) = load_split(tmp_path / "out", "r2gen", "train")
-    assert (row["reference"], row["finding_labels"]) == ("the heart is enlarged . no effusion .", ["cardiomegaly"])
+    assert (row["reference"], row["finding_labels"]) == (
+        "cardiomegaly . cardiomegaly . <unk> cardiomegaly .",
+        ["cardiomegaly"],
+    )
 
 
 def test_the_real_reports_give_the_papers_counts(shared_data):

@@ -25,7 +25,7 @@ def chest(kind="normal", seed=0, size=128):
     draw.ellipse((70, 16, 114, 112), 40)
     draw.ellipse((26, 44, 102, 104) if kind == "heart" else (54, 64, 80, 96), 210)
     if kind == "fluid":
-        draw.rectangle((70, 62, 116, 114), 250)
+        draw.rectangle((70, 70, 116, 114), 150)
     noise = np.random.default_rng(seed).normal(0, 3, (128, 128))
     grey = np.asarray(image.filter(ImageFilter.GaussianBlur(2))) + noise
     return Image.fromarray(grey.clip(0, 255).astype(np.uint8)).resize((size, size))
