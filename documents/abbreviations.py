@@ -17,7 +17,9 @@ _LONGEST_DEFINITION = 12  # words
 
 def require_corpus_extra() -> None:
     if find_spec("scispacy") is None:
-        raise InputError("the thesis's text preparation needs the corpus extra: pip install 'biodraft[corpus]'")
+        raise InputError(
+            "the thesis's text preparation needs the corpus extra: pip install '.[corpus]' in the checkout"
+        )
 
 
 def find_abbreviations(texts: Iterable[str]) -> dict[str, str]:
@@ -50,9 +52,10 @@ def _candidates(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _long_form(passage: str) -> str:
+    detector = _detector()  # first, since importing spaCy adds filters of its own
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"\[W036\]")  # spaCy's way of saying that nothing was found
-        return next((str(span._.long_form) for span in _detector()(passage)._.abbreviations), "")
+        return next((str(span._.long_form) for span in detector(passage)._.abbreviations), "")
 
 
 def _is_definition(short: str, long: str) -> bool:

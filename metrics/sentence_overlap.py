@@ -5,19 +5,24 @@ from functools import lru_cache
 
 import numpy as np
 from rouge_score.rouge_scorer import RougeScorer
+from rouge_score.tokenizers import DefaultTokenizer
 
 from biodraft.metrics.score import Array, Score, check_columns, mean, share
 from biodraft.modeling.citation_transformer.content_words import content_words
 
 _MEASURES = ("precision", "recall", "f1")
+_CACHED_TEXTS = 100_000  # every row of a table meets the same texts, and tagging them is the slow step
 
 
 class _ContentWords:
-    # Every row of a table meets the same references and abstracts, and tagging is the slow step.
-    tokenize = staticmethod(lru_cache(maxsize=4096)(content_words))
+    tokenize = staticmethod(lru_cache(_CACHED_TEXTS)(content_words))
 
 
-_UNFILTERED = RougeScorer(["rouge1", "rouge2", "rougeL"])
+class _Words:
+    tokenize = staticmethod(lru_cache(_CACHED_TEXTS)(DefaultTokenizer().tokenize))
+
+
+_UNFILTERED = RougeScorer(["rouge1", "rouge2", "rougeL"], tokenizer=_Words())
 _FILTERED = RougeScorer(["rouge1"], tokenizer=_ContentWords())
 
 
