@@ -3,14 +3,18 @@
 import csv
 import json
 from dataclasses import replace
+from itertools import islice
 
 import films
 import pytest
 
 import biodraft
 from biodraft import checkpoints
+from biodraft.datasets_scripts.iu_xray.sources import image_id, read_reports, report_number
 from biodraft.datasets_scripts.own_xray.builder import build
 from biodraft.datasets_scripts.storage import load_split
+from biodraft.documents.files import iter_files
+from biodraft.documents.radiograph import parse_radiograph
 from biodraft.drafting.features import draft_rows
 from biodraft.evaluation.dispatch import evaluate
 from biodraft.evaluation.request import Request
@@ -115,3 +119,27 @@ def test_calibration_mends_wrong_probabilities(reporter, hospital, cli, tmp_path
 def test_calibration_refuses_the_studies_that_were_trained_on(tuned, hospital, cli, tmp_path):
     status, _, err = cli("calibrate", "--model", tuned / "reporter", "--data", hospital, "--out", tmp_path / "out")
     assert (status, "has 6 studies that" in err) == (2, True)
+
+
+def test_the_bundled_model_is_calibrated_on_real_films_from_another_detector(shared_data, cli, tmp_path):
+    collection = shared_data / "iu-xray"
+    reports = {report.number: report for report in read_reports(collection / "NLMCXR_reports.tgz", pytest.fail)}
+    rows = [["Chest films"], ["MRN", "Accession", "Report"]]
+    for name, content in islice(iter_files([collection / "NLMCXR_images_256.tgz"], (".jpg",)), 50):
+        report = reports[report_number(image_id(name))]
+        darker = parse_radiograph(name, content).image.point(lambda grey: 255 * (grey / 255) ** 1.8)
+        accession = f"A{report.number}"
+        films.save_dicom(tmp_path / "films" / image_id(name), darker, inverted=True, AccessionNumber=accession)
+        rows.append([f"{report.number:06d}", accession, f"{report.findings}\nIMPRESSION: {report.impression}"])
+    with (tmp_path / "reports.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, delimiter=";").writerows(rows)
+    build(tmp_path / "data", tmp_path / "reports.csv", tmp_path / "films", {})
+
+    assert cli("calibrate", "--data", tmp_path / "data", "--out", tmp_path / "model")[0] == 0
+    before, after = (checkpoints.load(model)[0].config.calibration for model in ("xray", tmp_path / "model"))
+    assert after["cardiomegaly"]["intercept"] != before["cardiomegaly"]["intercept"]
+    request = Request(str(tmp_path / "model"), data=tmp_path / "data", split="train", controls=False, resamples=1)
+    table = evaluate(request)
+    assert table.rows["model"].scores["findings"]["contradictions"].value == 0
+    assert table.rows["model"].scores["text"]["distinct_reports"].value > 5
+    assert "was trained on" in table.warnings[0]
