@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import PartialState
 from accelerate.utils import set_seed
 from sklearn.metrics import f1_score
 from torch.nn.utils.rnn import pad_sequence
@@ -27,7 +26,7 @@ from biodraft.modeling.objective_extractor.modeling_objective_extractor import O
 from biodraft.modeling.objective_extractor.processing_objective_extractor import ObjectiveExtractorProcessor
 from biodraft.modeling.quiet import quiet_loading
 from biodraft.training.extractor_card import model_card
-from biodraft.training.loop import Task, train
+from biodraft.training.loop import Task, process_state, train
 from biodraft.training.recipe import Recipe, chosen_recipe, option, script_parser
 from biodraft.training.run_folder import RunFolder
 
@@ -119,7 +118,7 @@ def _read(paths: Sequence[Path]) -> Iterator[Article]:
 def _examples(
     model: ObjectiveExtractor, processor: ObjectiveExtractorProcessor, sentences: list[Labelled]
 ) -> list[Example]:
-    model.to(PartialState().device).eval()
+    model.to(process_state().device).eval()
     states = []
     for start in tqdm(range(0, len(sentences), 32), "frozen layers", unit=" batches", disable=None):
         batch = processor([each.text for each in sentences[start : start + 32]]).to(model.device)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from accelerate import PartialState
 from accelerate.utils import set_seed
 from torch import Tensor
 from transformers import Dinov2Config
@@ -26,7 +25,7 @@ from biodraft.modeling.tmrgm.processing_finding_reporter import FindingReporterP
 from biodraft.training.calibration import MIN_CASES, HeldOut, fit_calibration
 from biodraft.training.closed_form import fit_layout, fit_mixture, fit_unlabelled
 from biodraft.training.finding_examples import Examples
-from biodraft.training.loop import Task, train
+from biodraft.training.loop import Task, process_state, train
 from biodraft.training.recipe import option, run_script
 from biodraft.training.run_folder import RunFolder
 from biodraft.training.xray_data import XrayData, XrayRecipe, collate_studies, inherit, load_initial
@@ -61,8 +60,8 @@ def train_finding_reporter(folder: Path, out: Path, recipe: ReporterRecipe, over
     set_seed(recipe.seed)
     labels = sorted(data.common(lambda report: report["finding_labels"]))
     model, processor = (_extended if recipe.init else _untrained)(recipe, labels)
-    with PartialState().main_process_first():
-        model.to(PartialState().device)
+    with process_state().main_process_first():
+        model.to(process_state().device)
         features = [RowFeatures(model, processor, split) for split in (data.train, data.validation)]
     if not recipe.init:
         fit_unlabelled(model, *features)

@@ -26,7 +26,7 @@ import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
 from accelerate.state import AcceleratorState
 from accelerate.tracking import get_available_trackers
-from accelerate.utils import gather_object, send_to_device, set_seed
+from accelerate.utils import gather_object, parse_flag_from_env, send_to_device, set_seed
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from tqdm.auto import tqdm
@@ -64,6 +64,11 @@ class Task:
     init: str = ""  # the checkpoint that the model started from, whose ids it has seen too
 
 
+def process_state() -> PartialState:
+    """This rank and its device. A bare `PartialState()` would fix each CPU rank as a run of its own."""
+    return PartialState(cpu=parse_flag_from_env("ACCELERATE_USE_CPU"))
+
+
 def train(task: Task, recipe: Recipe, run: RunFolder) -> list[dict[str, float]]:
     """Train, or resume, and save the epoch that was best on validation. Returns each epoch's figures."""
     if not len(task.train) or not len(task.validation):
@@ -86,7 +91,7 @@ class _Training:
         state = run.load_state(self.identity)
 
         AcceleratorState._reset_state()  # or a second run in this process would inherit the first one's precision
-        precision = mixed_precision(PartialState().device) if recipe.precision == "auto" else recipe.precision
+        precision = mixed_precision(process_state().device) if recipe.precision == "auto" else recipe.precision
         self.accelerator = Accelerator(
             mixed_precision=precision,
             log_with=None if recipe.tracker == "none" else recipe.tracker,

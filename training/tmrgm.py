@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 import torch
-from accelerate import PartialState
 from accelerate.utils import set_seed
 from datasets import Dataset
 from torch import Tensor
@@ -20,7 +19,7 @@ from biodraft.modeling.tmrgm.configuration_tmrgm import NORMAL, TmrgmConfig
 from biodraft.modeling.tmrgm.modeling_tmrgm import Tmrgm
 from biodraft.modeling.tmrgm.processing_tmrgm import TmrgmProcessor, build_vocabulary
 from biodraft.modeling.tmrgm.report_text import split_sentences, words
-from biodraft.training.loop import Task, train
+from biodraft.training.loop import Task, process_state, train
 from biodraft.training.recipe import option, run_script
 from biodraft.training.run_folder import RunFolder
 from biodraft.training.templates import SENTENCES, mine_template
@@ -99,8 +98,8 @@ def train_tmrgm(folder: Path, out: Path, recipe: TmrgmRecipe, overwrite: bool = 
     model, processor = (_extended if recipe.init else _untrained)(recipe, vocabulary, labels)
     if recipe.use_template:
         model.config.template |= _template(data)
-    with PartialState().main_process_first():
-        model.to(PartialState().device)
+    with process_state().main_process_first():
+        model.to(process_state().device)
         training, validation = (
             Examples(split, model, processor, recipe.freeze_backbone) for split in (data.train, data.validation)
         )

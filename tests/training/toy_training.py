@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import torch
-from accelerate import PartialState
 from accelerate.utils import set_seed
 from safetensors.torch import save_file
 from torch import nn
 
-from biodraft.training.loop import Task, train
+from biodraft.training.loop import Task, process_state, train
 from biodraft.training.recipe import Recipe, option, run_script
 from biodraft.training.run_folder import RunFolder
 
@@ -51,14 +50,14 @@ def toy_task(recipe, **changes):
     set_seed(recipe.seed)
     points = torch.randn(26, 2, generator=torch.Generator().manual_seed(0))
     examples = [{"x": x, "y": x[0] - x[1], "weight": torch.tensor(1.0 + n % 3)} for n, x in enumerate(points)]
-    model = Toy(0.3 if recipe.noisy else 0.0)
+    model = Toy(0.3 if recipe.noisy else 0.0).to(process_state().device)  # before the loop, as the scripts do
 
     def collate(rows):
         batch = torch.utils.data.default_collate(rows)
         return batch | {"x": batch["x"] + 0.1 * recipe.noisy * torch.randn_like(batch["x"])}
 
     def save(folder):
-        save_file(model.state_dict(), folder / "model.safetensors", {"ranks": str(PartialState().num_processes)})
+        save_file(model.state_dict(), folder / "model.safetensors", {"ranks": str(process_state().num_processes)})
         (folder / "config.json").write_text("{}")
 
     parts = {"train": examples[:19], "validation": examples[19:], "trained_ids": ["b", "a", "b"], "save": save}
