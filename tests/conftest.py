@@ -69,7 +69,7 @@ def tiny_tmrgm(xray_data, tmp_path_factory):
     from biodraft.training.tmrgm import train_tmrgm
 
     folder = tmp_path_factory.mktemp("tmrgm")
-    train_tmrgm(xray_data, folder, films.tiny_tmrgm_recipe(epochs=25))
+    train_tmrgm(xray_data, folder, films.tiny_tmrgm_recipe(epochs=45, schedule="cosine"))
     return folder
 
 
@@ -90,7 +90,7 @@ def tiny_writers(nature_data, tmp_path_factory):
     from biodraft.training.citation_transformer import CitationRecipe, train_citation_transformer
 
     recipe = CitationRecipe(
-        epochs=60, learning_rate=1e-2, hidden_size=32, intermediate_size=32, heads=2, tracker="none"
+        epochs=60, learning_rate=1e-2, hidden_size=32, intermediate_size=32, heads=2, tracker="none", precision="no"
     )
     folders = {task: tmp_path_factory.mktemp(task) for task in ("objective", "citation")}
     for task, folder in folders.items():

@@ -28,7 +28,7 @@ def test_a_model_that_reads_the_film_beats_the_controls_that_dont(evaluate, tiny
     assert f1.pop("best fixed report") <= 0.25
     assert f1 == {"model": 1, "template": 0, "nearest image": 1}
     assert value(rows["template"], "findings", "abnormal_reported_normal") == 1
-    assert value(rows["model"], "text", "distinct_reports") == 3
+    assert value(rows["model"], "text", "distinct_reports") >= 3 > value(rows["template"], "text", "distinct_reports")
     assert table["signature"].startswith("protocol:tmrgm|config:study|split:test")
     assert not any("trained on" in warning for warning in table["warnings"])
 

@@ -91,5 +91,5 @@ def tiny_tmrgm_recipe(**settings):
     from biodraft.training.tmrgm import TmrgmRecipe
 
     tiny = {"backbone": "resnet18.a1_in1k", "freeze_backbone": True, "image_size": 64, "hidden_size": 24, "epochs": 1}
-    quick = {"dropout": 0.0, "learning_rate": 2e-2, "min_word_count": 1, "tracker": "none"}
+    quick = {"dropout": 0.0, "learning_rate": 2e-2, "min_word_count": 1, "tracker": "none", "precision": "no"}
     return TmrgmRecipe(**tiny | quick | settings)

@@ -21,7 +21,7 @@ def write_labels(folder, uci=""):
 
 def test_it_learns_and_its_card_has_the_test_scores(tmp_path):
     write_labels(tmp_path)
-    recipe = ExtractorRecipe(layers=1, epochs=6, learning_rate=2e-3, tracker="none")
+    recipe = ExtractorRecipe(layers=1, epochs=6, learning_rate=2e-3, tracker="none", precision="no")
     train_extractor(tmp_path, [], tmp_path / "out", recipe)
     aim, background = Extractor(tmp_path / "out").probabilities([articles.objective(33), articles.citing(33)])
     assert aim > 0.5 > background

@@ -30,6 +30,7 @@ QUICK = {
     "min_cases": 4,
     "layout_penalty": 0.1,
     "tracker": "none",
+    "precision": "no",
 }
 
 
