@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 
+from biodraft.datasets_scripts.nature.configs import IDS_FILE
 from biodraft.datasets_scripts.storage import config_splits, load_split
 from biodraft.documents.errors import InputError
 from biodraft.evaluation.comparison import Table
@@ -24,7 +25,7 @@ def evaluate(request: Request) -> Table:
 
 def _against_dataset(request: Request) -> Table:
     assert request.data
-    if (request.data / "article_ids.txt").exists():
+    if (request.data / IDS_FILE).exists():
         raise InputError(f"{request.data}: holds two datasets: give its objective or its citation folder")
     config = request.config or next(iter(config_splits(request.data)))
     if "images" in load_split(request.data, config, request.split).column_names:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import datasets
 
-from biodraft.datasets_scripts.nature.configs import CONFIGS, TASKS, VARIANTS, Options
+from biodraft.datasets_scripts.nature.configs import CONFIGS, IDS_FILE, TASKS, VARIANTS, Options
 from biodraft.datasets_scripts.nature.corpus import Corpus
 from biodraft.datasets_scripts.nature.extractor import Extractor
 from biodraft.datasets_scripts.nature.rows import Rows, features
@@ -19,8 +19,6 @@ from biodraft.datasets_scripts.storage import SPLITS, write_dataset
 from biodraft.documents.abbreviations import require_corpus_extra
 from biodraft.documents.errors import InputError
 from biodraft.documents.folders import check_vacant, replacing
-
-IDS_FILE = "article_ids.txt"
 
 Sizes = dict[str, dict[str, int]]  # rows, by config and split
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+IDS_FILE = "article_ids.txt"
 TASKS = ("objective", "citation")
 BASIC = "basic"
 CONFIGS = {

@@ -175,9 +175,14 @@ class FindingReporter(StudyModel):
         return distances
 
     def attend(self, patches: Tensor, view_mask: Tensor) -> Reading:
-        _, frontal = self.layouts(patches, view_mask)
+        return self._both_readers(patches, view_mask)[1]
+
+    def _both_readers(self, patches: Tensor, view_mask: Tensor) -> tuple[Tensor, Reading, Tensor]:
+        """Their joint logits, what each member read, and which views are frontal."""
+        layouts, frontal = self.layouts(patches, view_mask)
         readings = [member(patches, view_mask, frontal) for member in self.members]
-        return Reading(*(torch.stack(part, 1) for part in zip(*readings, strict=True)))
+        reading = Reading(*(torch.stack(part, 1) for part in zip(*readings, strict=True)))
+        return self.mixed(reading.logits.mean(1), self.layout(layouts)), reading, frontal
 
     def mixed(self, attention: Tensor, layout: Tensor) -> Tensor:
         logits: Tensor = self.mixture(torch.stack([attention, layout], -1).flatten(1))
@@ -185,10 +190,8 @@ class FindingReporter(StudyModel):
 
     def outputs(self, features: Tensor, view_mask: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         """Both readers' joint logits, the members' mean qualifiers and evidence, and which views are frontal."""
-        patches = self.projection(features)
-        layouts, frontal = self.layouts(patches, view_mask)
-        attention, qualifiers, evidence = (part.mean(1) for part in self.attend(patches, view_mask))
-        return self.mixed(attention, self.layout(layouts)), qualifiers, evidence, frontal
+        logits, reading, frontal = self._both_readers(self.projection(features), view_mask)
+        return logits, reading.qualifiers.mean(1), reading.evidence.mean(1), frontal
 
     def forward(
         self,
@@ -207,8 +210,7 @@ class FindingReporter(StudyModel):
         """
         given, view_mask = self.read(pixel_values, view_mask, features if patches is None else patches)
         patches = self.projection(given) if patches is None else patches
-        reading = self.attend(patches, view_mask)
-        logits = self.mixed(reading.logits.mean(1), self.layout(self.layouts(patches, view_mask)[0]))
+        logits, reading, _ = self._both_readers(patches, view_mask)
         if labels is None:
             return FindingReporterOutput(logits=logits)
         truth, weight = labels[:, None].expand_as(reading.logits), labels.new_tensor(_POSITIVE_WEIGHT)
