@@ -1,6 +1,7 @@
 """What every article format becomes."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,18 @@ class Section:
 
 
 @dataclass(frozen=True)
+class MarkStyle:
+    """How a citation mark is written. The default is "(Okafor et al., 2019; Li, 2020)"."""
+
+    kind: Literal["author-year", "key", "number", "raised"] = "author-year"
+    opening: str = " ("
+    separator: str = "; "
+    closing: str = ")"
+    before_year: str = ", "
+    highest: int = 0  # of the numbers in use
+
+
+@dataclass(frozen=True)
 class Article:
     id: str  # the PMCID, else the DOI, else the file's name
     title: str = ""
@@ -42,3 +55,7 @@ class Article:
     pmid: str = ""
     doi: str = ""
     abstract_parts: tuple[Section, ...] = ()  # the labelled parts of a structured abstract
+    authors: tuple[str, ...] = ()  # family names
+    year: str = ""
+    mark_style: MarkStyle = MarkStyle()
+    skipped: tuple[str, ...] = ()  # what its reader left out, each with the reason first

@@ -1,6 +1,7 @@
 """The error that every layer raises for a fault that the user can mend."""
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -34,9 +35,20 @@ def exit_status(command: Callable[[], int | None]) -> int:
         # The reader has gone, as with `| head`. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except OSError as error:
-        print(f"biodraft: {first_line(error)}", file=sys.stderr)
+    except Exception as error:
+        if not (cause := _lack_of_space(error) or (isinstance(error, OSError) and first_line(error))):
+            raise
+        print(f"biodraft: {cause}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("biodraft: interrupted", file=sys.stderr)
         return 130
+
+
+def _lack_of_space(error: BaseException | None) -> str:
+    """torch, safetensors and datasets each wrap it in an error of their own."""
+    while error is not None:
+        if found := re.search("No space left on device|Disk quota exceeded|File too large", str(error)):
+            return f"{found[0]}: make room, then repeat the command to go on"
+        error = error.__cause__ or error.__context__
+    return ""

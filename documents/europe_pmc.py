@@ -15,8 +15,8 @@ from biodraft.documents import services
 from biodraft.documents.article import Reference
 from biodraft.documents.errors import InputError
 from biodraft.documents.identifiers import doi_in
-from biodraft.documents.markup import parse_xml, superscript, text_of
-from biodraft.documents.sentences import tidy
+from biodraft.documents.markup import parse_xml, text_of
+from biodraft.documents.sentences import superscript, tidy
 
 EUROPE_PMC_URL = "https://www.ebi.ac.uk/europepmc/webservices/rest"
 PAGE_SIZE = 1000

@@ -6,7 +6,7 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import IO, cast
@@ -14,9 +14,9 @@ from typing import IO, cast
 import charset_normalizer
 
 from biodraft.documents.errors import InputError, existing, first_line
+from biodraft.documents.limits import MAX_FILE_BYTES
 
 ARTICLE_SUFFIXES = (".xml", ".nxml", ".html", ".htm")
-MAX_BYTES = 200_000_000  # of one document, unpacked
 ZIP_SIGNATURE = b"PK\x03\x04"
 PDF_SIGNATURE = b"%PDF-"
 
@@ -25,10 +25,22 @@ _TAR_SUFFIXES = (".tar", ".tar.gz", ".tgz", ".tar.xz", ".txz", ".tar.bz2")
 _DAMAGE = (OSError, EOFError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error)
 
 
-def iter_files(paths: Iterable[str | Path], suffixes: tuple[str, ...]) -> Iterator[tuple[str, bytes]]:
-    """The name and content of each file. Inside a folder or archive, only those with one of `suffixes` count."""
+def iter_files(
+    paths: Iterable[str | Path], suffixes: tuple[str, ...], skip: Callable[[InputError], None] | None = None
+) -> Iterator[tuple[str, bytes]]:
+    """The name and content of each file. Inside a folder or archive, only those with one of `suffixes` count.
+
+    With `skip`, a file that is too large or doesn't unpack is passed to it, and the others go on.
+    """
     for name, stream in iter_streams(paths, suffixes):
-        yield name, read_bounded(name, stream)
+        try:
+            content = read_bounded(name, stream)
+        except InputError as error:
+            if skip is None:
+                raise
+            skip(error)
+        else:
+            yield name, content
 
 
 def iter_streams(paths: Iterable[str | Path], suffixes: tuple[str, ...]) -> Iterator[tuple[str, IO[bytes]]]:
@@ -87,19 +99,19 @@ def unreadable(name: str) -> Iterator[None]:
         raise InputError(f"{name}: cannot be read: {getattr(error, 'strerror', '') or first_line(error)}") from error
 
 
-def read_bounded(name: str, stream: IO[bytes]) -> bytes:
+def read_bounded(name: str, stream: IO[bytes], limit: int = MAX_FILE_BYTES) -> bytes:
     with unreadable(name):
         content = io.BytesIO()
         while chunk := stream.read(1 << 20):
-            if content.tell() + len(chunk) > MAX_BYTES:
-                raise InputError(f"{name}: larger than {MAX_BYTES // 10**6} MB, which no document is")
+            if content.tell() + len(chunk) > limit:
+                raise InputError(f"{name}: larger than {limit // 10**6} MB, which no document is")
             content.write(chunk)
     return content.getvalue()
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     with unreadable(str(path)), path.open("rb") as stream:
-        return read_bounded(str(path), _unzipped(path.name, stream))
+        return read_bounded(str(path), _unzipped(path.name, stream), limit)
 
 
 def decode(name: str, data: bytes) -> str:

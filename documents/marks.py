@@ -5,7 +5,7 @@ A mark that is a word of its sentence ("Okafor et al. (2019) showed", "as descri
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from biodraft.documents.article import Sentence
@@ -46,6 +46,17 @@ def flag(keys: Iterable[str], label: str = "") -> str:
 def unflagged(text: str) -> str:
     """A title or heading without its marks."""
     return tidy(_FLAGGED.sub("", text))
+
+
+def flagged_marks(paragraph: str) -> Iterator[tuple[str, str]]:
+    """The character before each mark, or "" inside a run of marks, and the mark's label."""
+    end = -9
+    for found in _FLAGGED.finditer(paragraph):
+        if found.start() - end > 3:
+            yield paragraph[max(found.start() - 3, 0) : found.start()].rstrip()[-1:], found[2]
+        else:
+            yield "", found[2]
+        end = found.end()
 
 
 def cited_sentences(paragraph: str, order: Sequence[str] = ()) -> list[Sentence]:

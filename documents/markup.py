@@ -2,13 +2,12 @@
 
 import html
 import html.entities
-import re
 from typing import Any
 
 from lxml import etree
 
 from biodraft.documents.errors import InputError, first_line
-from biodraft.documents.sentences import tidy
+from biodraft.documents.sentences import superscript, tidy
 
 Element = Any  # lxml ships no types
 
@@ -44,11 +43,6 @@ def plain_tree(name: str, root: Element) -> Element:
         if element.tag[0] == "{":
             element.tag = element.tag.rpartition("}")[2]
     return root
-
-
-def superscript(before: str, raised: str) -> str:
-    """Raised text on the line, where 10 to the 5th must not become 105."""
-    return f"^{raised}" if before[-1:].isdigit() and re.fullmatch(r"[-−–+]?\d+(?:\.\d+)?", raised) else raised
 
 
 def formula_text(math: Element) -> str:

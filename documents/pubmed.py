@@ -39,6 +39,8 @@ def parse_pubmed(name: str, stream: IO[bytes]) -> Iterator[Reference]:
                     raise InputError(f"{name}: holds an error in place of records: {text_of(record)}")
                 yield _reference(plain_tree(name, record))
                 record.clear()
+                while record.getprevious() is not None:
+                    del record.getparent()[0]
     except etree.XMLSyntaxError as error:
         raise malformed(name, error) from error
     if not records.root.tag.startswith("Pubmed"):

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from biodraft.documents.errors import InputError, existing, first_line
+from biodraft.documents.limits import MAX_PIXELS
 
-MAX_PIXELS = 80_000_000  # the largest detectors give about 20 million
+NOTICE = "Research draft, not a medical device: never use it for patient care."
+
 _FORMATS = ("PNG", "JPEG", "JPEG2000", "TIFF", "BMP", "WEBP", "GIF")
 _OTHER_MODALITIES = {"CT": "CT", "MR": "MRI", "US": "ultrasound", "PT": "PET", "NM": "nuclear medicine"}
 
@@ -73,22 +75,22 @@ def _read(name: str, file: IO[bytes]) -> Radiograph:
 
 
 def _read_dicom(name: str, file: IO[bytes]) -> Radiograph:
-    import pydicom
+    try:
+        import pydicom
+    except ImportError as error:  # an exported model may be used without it
+        raise InputError(f"{name}: reading DICOM needs pydicom") from error
 
     # pydicom's warnings and errors can quote header values, so none of their text is passed on.
     try:
         with warnings.catch_warnings(action="ignore"):
-            return Radiograph(name, _dicom_image(name, pydicom.dcmread(file, force=True)))
+            return Radiograph(name, _dicom_image(name, pydicom.dcmread(file, force=True), pydicom))
     except InputError:
         raise
     except Exception:  # each decoder raises its own kinds
         raise InputError(f"{name}: the DICOM file is damaged, cut short, or compressed in an unsupported way") from None
 
 
-def _dicom_image(name: str, dicom: Any) -> Image.Image:
-    from pydicom.pixels import apply_color_lut, apply_modality_lut, apply_voi_lut
-    from pydicom.uid import ExplicitVRLittleEndian, ImplicitVRLittleEndian
-
+def _dicom_image(name: str, dicom: Any, pydicom: Any) -> Image.Image:
     if "PixelData" not in dicom:
         raise InputError(f"{name}: the DICOM file has no pixels, or is cut short")
     if modality := _OTHER_MODALITIES.get(dicom.get("Modality")):
@@ -98,16 +100,17 @@ def _dicom_image(name: str, dicom: Any) -> Image.Image:
     _check_size(name, dicom.Columns, dicom.Rows)
     if "TransferSyntaxUID" not in dicom.file_meta:
         implicit, _ = dicom.original_encoding
-        dicom.file_meta.TransferSyntaxUID = ImplicitVRLittleEndian if implicit else ExplicitVRLittleEndian
+        syntax = pydicom.uid.ImplicitVRLittleEndian if implicit else pydicom.uid.ExplicitVRLittleEndian
+        dicom.file_meta.TransferSyntaxUID = syntax
     pixels = dicom.pixel_array
     if dicom.PhotometricInterpretation == "PALETTE COLOR":
-        pixels = apply_color_lut(pixels, dicom)
+        pixels = pydicom.pixels.apply_color_lut(pixels, dicom)
     if pixels.ndim == 3:
         return _stretched(pixels)
-    pixels = apply_modality_lut(pixels, dicom)
+    pixels = pydicom.pixels.apply_modality_lut(pixels, dicom)
     if dicom.get("VOILUTSequence"):
         pixels = pixels.round().astype(np.int32)  # a table is indexed by whole numbers
-    image = _stretched(apply_voi_lut(pixels, dicom))
+    image = _stretched(pydicom.pixels.apply_voi_lut(pixels, dicom))
     inverted = dicom.PhotometricInterpretation == "MONOCHROME1" or dicom.get("PresentationLUTShape") == "INVERSE"
     return ImageOps.invert(image) if inverted else image
 

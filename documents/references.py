@@ -3,10 +3,9 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from biodraft.documents.article import Reference
-from biodraft.documents.bibliography import read_bibliography, records_in
+from biodraft.documents.bibliography import records_in
 from biodraft.documents.errors import InputError, existing
 from biodraft.documents.files import read_file
 from biodraft.documents.identifiers import typed_id
@@ -24,33 +23,44 @@ class Resolved:
     error: str = ""  # one line, which starts with the name
 
 
-def resolve_references(refs: Sequence[str], *, bib: str | Path | None = None, offline: bool = False) -> list[Resolved]:
+def resolve_references(
+    refs: Sequence[str], bibliography: Sequence[Reference] = (), *, offline: bool = False
+) -> list[Resolved]:
     """One result per reference, in order, so that one failure doesn't stop the others.
 
-    Each of `refs` is a key of the bibliography `bib`, a file, or an id. Only ids leave the machine, and only for
+    Each of `refs` is a key of `bibliography`, a file, or an id. Only ids leave the machine, and only for
     references that come without an abstract and aren't in the cache; with `offline`, nothing does.
     """
-    entries = {entry.key: entry for entry in read_bibliography(bib)} if bib else {}
+    entries = {entry.key: entry for entry in bibliography}
     results = []
     for ref in refs:
         try:
-            found = [entries[ref]] if ref in entries else _records(ref, bib)
+            found = [entries[ref]] if ref in entries else _records(ref, bool(entries))
         except InputError as error:
             results.append(Resolved(ref, error=str(error)))
         else:
             results += [Resolved(ref if len(found) == 1 else f"{ref}: {record.key}", record) for record in found]
+    return completed(results, offline=offline)
+
+
+def completed(results: Sequence[Resolved], *, offline: bool) -> list[Resolved]:
+    """With the abstracts that were missing looked up."""
     lookup = Lookup([result.reference for result in results if result.reference], offline=offline)
     return [_completed(result, lookup) for result in results]
 
 
-def _records(ref: str, bib: str | Path | None) -> list[Reference]:
+def _records(ref: str, has_keys: bool) -> list[Reference]:
     if not os.path.exists(os.path.expanduser(ref)):  # noqa: PTH110, PTH111  (Path raises on a long string)
         if identified := typed_id(ref):
             return [identified]
-        keys = f"a key of {bib}" if bib else "a key (no bibliography was given)"
+        keys = "a key of the bibliography" if has_keys else "a key (no bibliography was given)"
         raise InputError(f"{ref}: not a file, a PMID, a PMCID, a DOI or {keys}")
-    data = read_file(existing(ref))
-    return records_in(ref, data) or [abstract_of(ref, data)]
+    return works_in(ref, read_file(existing(ref)))
+
+
+def works_in(name: str, data: bytes) -> list[Reference]:
+    """The records of a bibliography, or the one work of an article's file or a text."""
+    return records_in(name, data) or [abstract_of(name, data)]
 
 
 def _completed(result: Resolved, lookup: Lookup) -> Resolved:

@@ -41,6 +41,11 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def superscript(before: str, raised: str) -> str:
+    """Raised text on the line, where 10 to the 5th must not become 105."""
+    return f"^{raised}" if before[-1:].isdigit() and re.fullmatch(r"[-−–+]?\d+(?:\.\d+)?", raised) else raised
+
+
 def split_sentences(text: str) -> list[str]:
     """The sentences of one paragraph."""
     text = tidy(text)

@@ -1,5 +1,6 @@
-"""What the PubMed and Europe PMC clients share: trying again, and saying why that did not help."""
+"""What the clients of web services share: trying again, and saying why that did not help."""
 
+import errno
 import http.client
 import os
 from collections.abc import Callable
@@ -18,6 +19,7 @@ TIMEOUT = 60.0
 Reply = TypeVar("Reply")
 # A ValueError is a reply that was cut, or that holds an error in place of the answer.
 _FAULTS = (OSError, http.client.HTTPException, ValueError)
+_DISK_FAULTS = (errno.ENOSPC, errno.EFBIG)
 
 
 class ServiceError(OSError):
@@ -45,7 +47,7 @@ def with_retries(service: str, request: Callable[[], Reply]) -> Reply:
 def _may_pass(error: BaseException) -> bool:
     if isinstance(error, HTTPError):
         return error.code == 429 or error.code >= 500
-    return isinstance(error, _FAULTS)
+    return isinstance(error, _FAULTS) and getattr(error, "errno", 0) not in _DISK_FAULTS
 
 
 def _pause(state: tenacity.RetryCallState) -> float:
@@ -61,6 +63,8 @@ def _cause(error: Exception) -> str:
         return f"HTTP {error.code} {error.reason} {detail}".strip()
     if isinstance(error, http.client.IncompleteRead):
         return "the reply was cut short"
+    if isinstance(error, OSError) and error.errno in _DISK_FAULTS:
+        return first_line(error)
     if isinstance(error, OSError):
         return f"no connection ({getattr(error, 'reason', None) or first_line(error)})"
     return first_line(error)

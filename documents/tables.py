@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from biodraft.documents.errors import InputError, existing, first_line
-from biodraft.documents.files import MAX_BYTES, ZIP_SIGNATURE, decode, read_file
+from biodraft.documents.files import ZIP_SIGNATURE, decode, read_file
+from biodraft.documents.limits import MAX_FILE_BYTES
 
 Record = dict[str, Any]
 
@@ -60,7 +61,7 @@ def _text_records(path: Path, text: str, columns: Collection[str], part: str | N
 
 def _delimited(path: Path, text: str, columns: Collection[str]) -> list[Record]:
     """Parsed with the delimiter that finds the widest header. If none does, or no row fits it, the error says so."""
-    csv.field_size_limit(MAX_BYTES)
+    csv.field_size_limit(MAX_FILE_BYTES)
     lines = text.split("\n", _TITLE_ROWS)[:_TITLE_ROWS]
     widths = {
         delimiter: len(next((row for row in csv.reader(lines, delimiter=delimiter) if _is_header(row, columns)), []))

@@ -9,8 +9,10 @@ from biodraft.documents.errors import InputError
 from biodraft.documents.formats.outline import Block, gather_sections, running_text
 from biodraft.documents.formats.tex_text import tex_formula
 from biodraft.documents.identifiers import as_pmcid, as_pmid, doi_in
+from biodraft.documents.mark_style import style_of
 from biodraft.documents.marks import flag, unflagged
-from biodraft.documents.markup import Element, formula_text, parse_xml, superscript, text_of
+from biodraft.documents.markup import Element, formula_text, parse_xml, text_of
+from biodraft.documents.sentences import superscript
 
 _NOT_PROSE = frozenset(
     """
@@ -41,16 +43,21 @@ def read_jats(name: str, data: bytes) -> Article:
     doi = doi_in(ids.get("doi", ""))
     title = article.find("front/article-meta/title-group/article-title")
     abstract = _abstract(article, prose)
+    blocks = [block for body in article.iterfind("body") for block in prose.blocks(body)]
+    authors = article.xpath("front/article-meta/contrib-group/contrib[@contrib-type='author']//surname[1]")
     return Article(
         id=pmcid or doi or PurePath(name).name,
         title="" if title is None else unflagged(prose.text(title)),
         abstract=running_text(abstract),
-        sections=gather_sections((block for body in article.iterfind("body") for block in prose.blocks(body)), order),
+        sections=gather_sections(blocks, order),
         references=references,
         journal=text_of(article.find("front/journal-meta//journal-title")),
         pmid=as_pmid(ids.get("pmid", "")),
         doi=doi,
         abstract_parts=tuple(part for part in abstract if part.heading),
+        authors=tuple(map(text_of, authors)),
+        year=text_of(article.find("front/article-meta/pub-date/year")),
+        mark_style=style_of(block.text for block in blocks),
     )
 
 

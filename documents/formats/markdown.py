@@ -3,47 +3,61 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from pathlib import PurePath
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from biodraft.documents.article import Article
-from biodraft.documents.formats.outline import Block, gather_sections, running_text
-from biodraft.documents.sections import heading_words, is_standard, role
+from biodraft.documents.formats.outline import Block
+from biodraft.documents.formats.tex_text import tex_formula
+from biodraft.documents.formats.typed_marks import raised
+from biodraft.documents.formats.typed_outline import UNRANKED, may_be_heading, names_a_section, typed_article
+from biodraft.documents.mark_style import PANDOC
 from biodraft.documents.sentences import tidy
 
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n(?:---|\.\.\.)\n", re.DOTALL)
-_LONGEST_PLAIN_HEADING = 5  # words
+_FORMULA = re.compile(r"\$(?=[^\s$])([^$\n]{0,200}[^\s$])\$(?!\d)")
+_RAISED = re.compile(r"<sup>([^<]{1,40})</sup>|\^([^\s^]{1,40})\^")
 
 
 def read_markdown(name: str, text: str) -> Article:
-    blocks = [block for block in _blocks(_FRONT_MATTER.sub("", text)) if block.text]
-    opens_with_title = bool(blocks) and blocks[0].level > 0 and role(blocks[0].text) == "other"
-    title = blocks.pop(0).text if opens_with_title else ""
-    sections = gather_sections(blocks)
-    abstract = [section for section in sections if heading_words(section.heading) == "abstract"]
-    rest = tuple(section for section in sections if section not in abstract)
-    return Article(PurePath(name).name, title, running_text(abstract), rest)
+    is_markdown = name.lower().endswith((".md", ".markdown", ".qmd", ".rmd"))
+    return typed_article(name, _blocks(_FRONT_MATTER.sub("", text)), style=PANDOC if is_markdown else None)
 
 
 def _blocks(text: str) -> Iterator[Block]:
+    text = _FORMULA.sub(lambda found: tex_formula(found[1]), text)
+    text = _RAISED.sub(
+        lambda found: raised(text[max(found.start() - 5, 0) : found.start()], found[1] or found[2]), text
+    )
     tokens = MarkdownIt("commonmark").enable("table").disable("code").parse(text)  # plain text may be indented
-    # A line that only names a section ranks with the marked headings that do.
-    marked = [(int(tag.tag[1]), _lines(inline)) for tag, inline in pairwise(tokens) if tag.type == "heading_open"]
-    level = min((level for level, lines in marked if is_standard(" ".join(lines))), default=1)
-    for opening, inline in pairwise(tokens):
+    for place, (opening, inline) in enumerate(pairwise(tokens)):
         if opening.type == "heading_open":
             yield Block(" ".join(_lines(inline)), int(opening.tag[1]))
         elif opening.type == "paragraph_open":
-            paragraph: list[str] = []
-            for line in _lines(inline):
-                if _names_a_section(line) and (not paragraph or paragraph[-1].endswith((".", "?", "!"))):
-                    yield from (Block(" ".join(paragraph)), Block(line, level))
-                    paragraph = []
-                else:
-                    paragraph.append(line)
-            yield Block(" ".join(paragraph))
+            lines, item = _lines(inline), tokens[place - 1]
+            if item.type == "list_item_open" and item.info:  # "2. Methods" is a list to Markdown
+                numbered = f"{item.info}{item.markup} {lines[0]}"
+                lines[0] = numbered if names_a_section(numbered) else lines[0]
+            yield from _paragraphs(lines)
+
+
+def _paragraphs(lines: list[str]) -> Iterator[Block]:
+    if len(lines) == 1 and lines[0] and may_be_heading(lines[0]):
+        yield Block(lines[0], UNRANKED)
+        return
+    paragraph: list[str] = []
+    for line in filter(None, lines):
+        if names_a_section(line) and (
+            not paragraph or paragraph[-1].endswith((". ", "? ", "! ")) or len(paragraph) == 1
+        ):
+            opening = "".join(paragraph).strip()
+            yield Block(opening, UNRANKED if len(paragraph) == 1 and may_be_heading(opening) else 0)
+            yield Block(line, UNRANKED)
+            paragraph = []
+        else:
+            paragraph.append(line if re.search(r"\w-$", line) else f"{line} ")
+    yield Block("".join(paragraph))
 
 
 def _lines(inline: Token) -> list[str]:
@@ -52,10 +66,3 @@ def _lines(inline: Token) -> list[str]:
         for child in inline.children or ()
     )
     return [tidy(line) for line in "".join(pieces).split("\n")]
-
-
-def _names_a_section(line: str) -> bool:
-    words = heading_words(line).split()
-    if line.endswith((".", ",")) or not 0 < len(words) <= _LONGEST_PLAIN_HEADING:
-        return False
-    return is_standard(line) or role(line) == "removed"

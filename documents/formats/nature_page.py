@@ -12,9 +12,10 @@ from biodraft.documents.errors import InputError
 from biodraft.documents.formats.outline import Block, gather_sections, running_text
 from biodraft.documents.formats.tex_text import tex_formula
 from biodraft.documents.identifiers import doi_in
+from biodraft.documents.mark_style import style_of
 from biodraft.documents.marks import flag
-from biodraft.documents.markup import Element, superscript, text_of
-from biodraft.documents.sentences import tidy
+from biodraft.documents.markup import Element, text_of
+from biodraft.documents.sentences import superscript, tidy
 
 _NOT_THE_ARTICLE = ("Abstract", "Inline Recommendations", "References", "About this article", "Comments")
 _NOT_PROSE_TAGS = ("figure", "table", "script", "style", "svg", "aside")
@@ -37,9 +38,9 @@ def read_nature_page(name: str, page: str) -> Article:
         for block in _blocks(section)
         if block.text != "Abstract"
     )
-    blocks = (
+    blocks = [
         block for section in sections if section.get("data-title") not in _NOT_THE_ARTICLE for block in _blocks(section)
-    )
+    ]
     doi = doi_in(meta.get("citation_doi", ""))
     return Article(
         id=doi or PurePath(name).name,
@@ -50,6 +51,9 @@ def read_nature_page(name: str, page: str) -> Article:
         journal=meta.get("citation_journal_title", ""),
         doi=doi,
         abstract_parts=tuple(part for part in abstract if part.heading),
+        authors=tuple(author.partition(",")[0] for author in root.xpath("//meta[@name='citation_author']/@content")),
+        year=meta.get("dc.date", "")[:4],
+        mark_style=style_of(block.text for block in blocks),
     )
 
 

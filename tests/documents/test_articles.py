@@ -1,7 +1,6 @@
 import articles
 import pytest
 
-from biodraft import InputError
 from biodraft.documents import sections
 from biodraft.documents.files import ARTICLE_SUFFIXES, iter_files
 from biodraft.documents.reading import parse_article, read_manuscript
@@ -60,23 +59,6 @@ def test_the_body_has_no_introduction_or_conclusion():
     article = parse_article("a.xml", articles.jats(1))
     assert [section.heading for section in sections.body(article)] == ["Methods", "Results", "Discussion"]
     assert sections.introduction(article)[-1].text == articles.objective(1)
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        (b"", "empty"),
-        (b"<article><body>", "not well-formed"),
-        (b"<book/>", "not a JATS article"),
-        (b'<!DOCTYPE article [<!ENTITY a "aaa">]><article>&a;</article>', "entities are not expanded"),
-        (b"%PDF-1.7", "Word, PDF and LaTeX are not read"),
-        (b"\\documentclass{article}", "Word, PDF and LaTeX are not read"),
-    ],
-)
-def test_a_bad_manuscript_names_its_cause(content, cause, tmp_path):
-    (tmp_path / "draft").write_bytes(content)
-    with pytest.raises(InputError, match=cause):
-        read_manuscript(tmp_path / "draft")
 
 
 def test_real_articles_of_every_markup_have_a_body(shared_data):

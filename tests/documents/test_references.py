@@ -4,6 +4,7 @@ import articles
 import pytest
 
 from biodraft.documents import europe_pmc
+from biodraft.documents.bibliography import read_bibliography
 from biodraft.documents.pubmed import fetch_pubmed, read_pubmed
 from biodraft.documents.references import resolve_references
 from biodraft.documents.services import ServiceError
@@ -29,7 +30,9 @@ def test_every_way_to_name_a_reference_gives_its_abstract(server, tmp_path):
     for name, text in files.items():
         (tmp_path / name).write_text(text)
     ids = ["101", "PMID: 101", "pmc7", "https://doi.org/10.1234/a", "https://pubmed.ncbi.nlm.nih.gov/101/", "li2001"]
-    found = resolve_references([*ids, *(str(tmp_path / name) for name in files)], bib=tmp_path / "refs.bib")
+    found = resolve_references(
+        [*ids, *(str(tmp_path / name) for name in files)], read_bibliography(tmp_path / "refs.bib")
+    )
     assert [each.reference.abstract for each in found] == [ABSTRACT] * 11
 
 
