@@ -14,6 +14,7 @@ from huggingface_hub import DatasetCard, DatasetCardData
 from biodraft.documents.errors import InputError, existing
 from biodraft.documents.folders import replacing
 
+FORMAT_VERSION = 1
 SHARD_BYTES = 500_000_000
 SPLITS = ("train", "validation", "test")
 
@@ -31,7 +32,7 @@ def write_dataset(
         if not entries:
             raise InputError(f"{out}: nothing to write, since no row passed the filters")
         entries[0]["default"] = True
-        front_matter = DatasetCardData(**metadata, configs=entries).to_yaml()
+        front_matter = DatasetCardData(**metadata, biodraft_format=FORMAT_VERSION, configs=entries).to_yaml()
         (folder / "README.md").write_text(f"---\n{front_matter}\n---\n\n{card}", encoding="utf-8")
         for file in files:
             shutil.copy(file, folder)
@@ -60,8 +61,12 @@ def _write_config(folder: Path, name: str, splits: Mapping[str, Dataset]) -> dic
 def config_splits(folder: str | Path) -> dict[str, list[str]]:
     """The splits of each config of a built dataset, the default config first."""
     card = existing(folder) / "README.md"
-    entries = DatasetCard.load(card).data.get("configs") if card.is_file() else None
-    if not entries:
+    metadata = DatasetCard.load(card).data if card.is_file() else {}
+    if (version := metadata.get("biodraft_format", 1)) > FORMAT_VERSION:
+        raise InputError(
+            f"{folder}: its format is version {version}, and this biodraft reads up to {FORMAT_VERSION}: upgrade it"
+        )
+    if not (entries := metadata.get("configs")):
         raise InputError(f"{folder}: not a dataset built by `biodraft data`")
     return {entry["config_name"]: [files["split"] for files in entry["data_files"]] for entry in entries}
 

@@ -2,7 +2,6 @@
 
 import json
 import sys
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -12,6 +11,7 @@ import datasets
 
 from biodraft.datasets_scripts.iu_xray import sources, splits
 from biodraft.datasets_scripts.storage import SPLITS, write_dataset
+from biodraft.datasets_scripts.workspace import workspace
 from biodraft.datasets_scripts.xray_rows import FEATURES
 from biodraft.documents.errors import InputError
 from biodraft.documents.folders import check_vacant
@@ -89,10 +89,8 @@ def build(
     if reports is None and not (r2gen and images):  # R2Gen's layout is complete without them
         reports = sources.download("NLMCXR_reports.tgz")
     read = sources.read_reports(reports, skip) if reports else []
-    out.parent.mkdir(parents=True, exist_ok=True)
-    # The builder's cache goes with this folder: kept, it would answer a later build with these rows.
-    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".iu-xray-", ignore_cleanup_errors=True) as work:
-        staged = sources.stage_images(images or sources.download("NLMCXR_png.tgz"), Path(work), skip)
+    with workspace(out) as work:
+        staged = sources.stage_images(images or sources.download("NLMCXR_png.tgz"), work, skip)
         selections = {"study": splits.by_study(read, staged)} if read else {}
         if any(report.automatic for report in read):
             selections["paper"] = splits.by_image(read, staged)
@@ -105,12 +103,12 @@ def build(
             sizes = Counter(item.split for item in selection.items)
             counts[name] = selection.counts | {split: sizes[split] for split in SPLITS}
             if selection.items:
-                builder = IuXray(selection.items, staged, config_name=name, cache_dir=work)
+                builder = IuXray(selection.items, staged, config_name=name, cache_dir=str(work.scratch))
                 builder.download_and_prepare()
                 configs[name] = builder.as_dataset()
         metadata = {"pretty_name": "IU X-ray", "license": "cc-by-nc-nd-4.0", "task_categories": ["image-to-text"]}
         # The paper's label head covers the whole collection's labels, whichever split they fall in.
-        labels = Path(work) / LABELS_FILE
+        labels = work.scratch / LABELS_FILE
         labels.write_text(json.dumps(sorted({name for each in read for name in splits.labels(each)})), encoding="utf-8")
         write_dataset(out, configs, _card(counts), metadata, [labels])
     return counts

@@ -13,7 +13,9 @@ from pathlib import Path
 from lxml import etree
 from tqdm.auto import tqdm
 
+from biodraft.datasets_scripts.workspace import Workspace
 from biodraft.datasets_scripts.xray_rows import STORED_SIDE, stored_png
+from biodraft.documents import downloads
 from biodraft.documents.errors import InputError, existing, first_line
 from biodraft.documents.files import iter_files
 from biodraft.documents.radiograph import parse_radiograph
@@ -41,13 +43,7 @@ class R2GenStudy:
 
 
 def download(name: str) -> Path:
-    from datasets import DownloadConfig, DownloadManager
-
-    url = f"{os.environ.get('BIODRAFT_OPEN_I_URL', OPEN_I)}/{name}"
-    try:
-        return Path(DownloadManager(download_config=DownloadConfig(resume_download=True)).download_and_extract(url))
-    except Exception as error:  # the HTTP client's errors share no base class
-        raise ConnectionError(f"{url}: the download failed: {first_line(error)}") from error
+    return downloads.download(f"{os.environ.get('BIODRAFT_OPEN_I_URL', OPEN_I)}/{name}")
 
 
 def image_id(name: str) -> str | None:
@@ -133,23 +129,29 @@ def read_r2gen(path: Path) -> list[R2GenStudy]:
         raise InputError(f"{path}: not R2Gen's annotation file ({error!r})") from error
 
 
-def stage_images(path: Path, folder: Path, skip: Skip) -> dict[str, Path]:
-    """Check each image and copy it into `folder`, since an archive can only be read in its own order."""
+def stage_images(path: Path, work: Workspace, skip: Skip) -> dict[str, Path]:
+    """Check each image and copy it into the workspace, since an archive can only be read in its own order."""
     staged: dict[str, Path] = {}
-    for name, data in tqdm(iter_files([path], (".png", ".jpg", ".jpeg", ".dcm")), "images", leave=False, disable=None):
+    stored, files = work.remembered(_stored, "image"), iter_files([path], (".png", ".jpg", ".jpeg", ".dcm"), skip)
+    for name, data in tqdm(files, "images", leave=False, disable=None):
         if not (identifier := image_id(name)) or identifier in staged:
             continue
         try:
-            image = parse_radiograph(name, data).image
+            image = stored((name, data))
         except InputError as error:
             skip(error)
             continue
-        staged[identifier] = folder / str(len(staged))
-        as_it_is = min(image.size) <= STORED_SIDE and not name.lower().endswith(".dcm")
-        staged[identifier].write_bytes(data if as_it_is else stored_png(image))
+        staged[identifier] = work.scratch / str(len(staged))
+        staged[identifier].write_bytes(image)
     if not staged:
         raise InputError(f"{path}: holds no image named like the collection's, such as CXR25_IM-1024-2001.png")
     return staged
+
+
+def _stored(file: tuple[str, bytes]) -> bytes:
+    name, data = file
+    image = parse_radiograph(name, data).image
+    return data if min(image.size) <= STORED_SIDE and not name.lower().endswith(".dcm") else stored_png(image)
 
 
 def _tidy(text: str) -> str:

@@ -1,7 +1,6 @@
 """The Nature builder: a dataset for each task, with `basic` and the thesis's four variants as configs."""
 
 import sys
-import tempfile
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +8,14 @@ from typing import Any, ClassVar
 
 import datasets
 
-from biodraft.datasets_scripts.nature.configs import CONFIGS, IDS_FILE, TASKS, VARIANTS, Options
+from biodraft.datasets_scripts.nature.configs import BASIC, CONFIGS, EXTRA, IDS_FILE, TASKS, VARIANTS, Options
 from biodraft.datasets_scripts.nature.corpus import Corpus
 from biodraft.datasets_scripts.nature.extractor import Extractor
-from biodraft.datasets_scripts.nature.rows import Rows, features
+from biodraft.datasets_scripts.nature.rows import ExtraRows, Rows, features
 from biodraft.datasets_scripts.nature.sources import Source
 from biodraft.datasets_scripts.nature.tally import Tally
 from biodraft.datasets_scripts.storage import SPLITS, write_dataset
+from biodraft.datasets_scripts.workspace import workspace
 from biodraft.documents.abbreviations import require_corpus_extra
 from biodraft.documents.errors import InputError
 from biodraft.documents.folders import check_vacant, replacing
@@ -33,7 +33,7 @@ class Nature(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
     DEFAULT_WRITER_BATCH_SIZE = 200
     BUILDER_CONFIGS: ClassVar = [datasets.BuilderConfig(name, description=text) for name, text in CONFIGS.items()]
 
-    def __init__(self, rows: Rows, task: str, **kwargs: Any) -> None:
+    def __init__(self, rows: Rows | ExtraRows, task: str, **kwargs: Any) -> None:
         self.rows, self.task = rows, task
         super().__init__(dataset_name=task, **kwargs)
 
@@ -49,15 +49,15 @@ class Nature(datasets.GeneratorBasedBuilder):  # type: ignore[misc]
 
 
 def build(out: Path, source: Source, options: Options, overwrite: bool = False) -> Summary:
-    """Write `out`/objective, `out`/citation and the list of the articles' ids."""
+    """Write `out`/objective, `out`/citation, `out`/extra and the list of the articles' ids."""
     check_vacant(out, overwrite, IDS_FILE)
     if chosen_variants := [config for config in options.configs if config in VARIANTS]:
         require_corpus_extra()
-    out.parent.mkdir(parents=True, exist_ok=True)
-    # The builder's cache goes with this folder: kept, it would answer a later build with these rows.
-    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".nature-", ignore_cleanup_errors=True) as work:
-        corpus = Corpus(Path(work), options.num_proc)
-        corpus.read(source, Extractor(options.extractor))
+    extractor = Extractor(options.extractor)
+    with workspace(out) as work:
+        corpus = Corpus(work, options.num_proc)
+        corpus.read(source)
+        corpus.find_objectives(extractor)
         corpus.find_abstracts(options.pubmed)
         if not corpus.papers:
             print(corpus.tally, file=sys.stderr)
@@ -66,6 +66,8 @@ def build(out: Path, source: Source, options: Options, overwrite: bool = False) 
             corpus.prepare_variants(chosen_variants, options.variant_limit)
         with replacing(out) as folder:
             sizes = {task: _write_task(folder / task, corpus, options) for task in TASKS}
+            if BASIC in options.configs and corpus.training_papers:
+                _write_extra(folder / EXTRA, corpus)
             (folder / IDS_FILE).write_text("".join(f"{each}\n" for each in corpus.article_ids), encoding="utf-8")
     return Summary(corpus.tally, sizes)
 
@@ -74,9 +76,7 @@ def _write_task(folder: Path, corpus: Corpus, options: Options) -> Sizes:
     task, configs, files = folder.name, {}, []
     for config in CONFIGS:
         if config in options.configs and (rows := Rows(corpus, task, config)).paper_ids:
-            builder = Nature(rows, task, config_name=config, cache_dir=str(corpus.folder / task))
-            builder.download_and_prepare()
-            configs[config] = builder.as_dataset()
+            configs[config] = _generated(rows, task, config, corpus.folder)
     if not configs:
         print(f"warning: no row passed the filters of the {task} task, so it is left out", file=sys.stderr)
         return {}
@@ -87,6 +87,23 @@ def _write_task(folder: Path, corpus: Corpus, options: Options) -> Sizes:
     metadata = {"pretty_name": f"Nature {task} sentences", "language": "en", "task_categories": ["summarization"]}
     write_dataset(folder, configs, _card(task, sizes), metadata, files)
     return sizes
+
+
+def _write_extra(folder: Path, corpus: Corpus) -> None:
+    card = """# More to learn from
+
+A row for each training paper of the objective and citation datasets: its title, abstract and body, and each sentence
+outside its Methods that cites, with the titles of the cited works and their abstracts where those were found. No
+held-out paper is among the cited works. Built with `biodraft data nature`. Each article keeps its own licence.
+"""
+    splits = _generated(ExtraRows(corpus), EXTRA, BASIC, corpus.folder)
+    write_dataset(folder, {BASIC: splits}, card, {"pretty_name": "Nature training papers", "language": "en"})
+
+
+def _generated(rows: Rows | ExtraRows, task: str, config: str, work: Path) -> datasets.DatasetDict:
+    builder = Nature(rows, task, config_name=config, cache_dir=str(work / task))
+    builder.download_and_prepare()
+    return builder.as_dataset()
 
 
 def _card(task: str, sizes: Mapping[str, Mapping[str, int]]) -> str:

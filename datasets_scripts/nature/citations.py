@@ -13,6 +13,7 @@ from biodraft.datasets_scripts.nature.papers import Example, Paper
 from biodraft.datasets_scripts.nature.spool import Spool
 from biodraft.datasets_scripts.nature.tally import KEPT, PAIRS, Tally
 from biodraft.datasets_scripts.nature.words import containment, normalised, vocabulary, words
+from biodraft.datasets_scripts.workspace import Workspace
 from biodraft.documents import europe_pmc, pubmed
 from biodraft.documents.article import Article, Reference
 
@@ -30,31 +31,35 @@ def aliases(work: Article | Reference) -> list[str]:
     return [alias for alias in (*identifiers(work), normalised(work.title)) if alias]
 
 
-def collect_abstracts(cited: Iterable[Reference], files: Sequence[Path], records: Spool[Reference]) -> None:
+def collect_abstracts(
+    cited: Iterable[Reference], files: Sequence[Path], records: Spool[Reference], work: Workspace
+) -> None:
     """Put the PubMed records of the cited works in `records`, under their identifiers."""
     found: Iterator[Reference]
     if files:
         wanted = {identifier for reference in cited for identifier in identifiers(reference)}
         found = (record for record in pubmed.read_pubmed(files) if not wanted.isdisjoint(identifiers(record)))
     else:
-        found = _fetch(cited)
+        found = _fetch(cited, work)
     for record in tqdm(found, "abstracts", unit=" records", disable=None):
         for identifier in identifiers(record):
             if record.abstract or identifier not in records:  # a later file may revise a record, but never empties it
                 records[identifier] = record
 
 
-def _fetch(cited: Iterable[Reference]) -> Iterator[Reference]:
+def _fetch(cited: Iterable[Reference], work: Workspace) -> Iterator[Reference]:
+    find = work.remembered(lambda doi: europe_pmc.find(doi=doi), "DOI")
+    fetch = work.remembered(pubmed.fetch_pubmed, "PubMed")
     dois: dict[str, str] = {}  # of the works cited by DOI alone, by the PMID that Europe PMC gives them
     pmids = set()
     for pmid, doi in {(reference.pmid, "" if reference.pmid else reference.doi) for reference in cited}:
         if pmid:
             pmids.add(pmid)
-        elif doi and (found := europe_pmc.find(doi=doi)) and found.pmid:
+        elif doi and (found := find(doi)) and found.pmid:
             dois[found.pmid] = doi
     remaining = iter(sorted(pmids | set(dois)))
     while batch := list(islice(remaining, _FETCH_SIZE)):
-        for pmid, record in pubmed.fetch_pubmed(batch).items():
+        for pmid, record in fetch(batch).items():
             yield replace(record, doi=dois.get(pmid, record.doi))
 
 
@@ -65,7 +70,7 @@ def complete_pairs(
     pairs: dict[str, Example] = {}
     for example in paper.examples["citation"]:
         assert example.cited is not None
-        record, fault = _record_of(example.cited, records)
+        record, fault = record_of(example.cited, records)
         cited_paper_id = next((paper_ids[alias] for alias in aliases(record) if alias in paper_ids), "")
         pair = Example(f"{example.id}:{record.pmid}", example.target, record, cited_paper_id)
         repeated = "the same work twice in a sentence" if pair.id in pairs else ""
@@ -75,7 +80,7 @@ def complete_pairs(
     return list(pairs.values())
 
 
-def _record_of(cited: Reference, records: Mapping[str, Reference]) -> tuple[Reference, str]:
+def record_of(cited: Reference, records: Mapping[str, Reference]) -> tuple[Reference, str]:
     """The cited work's record, or else the reason why it cannot be used."""
     if not identifiers(cited):
         return cited, "no PMID or DOI"

@@ -5,6 +5,7 @@ from pathlib import Path
 
 IDS_FILE = "article_ids.txt"
 TASKS = ("objective", "citation")
+EXTRA = "extra"  # a third dataset, of training papers only
 BASIC = "basic"
 CONFIGS = {
     BASIC: "The whole of Methods, Results, Discussion and similar sections, as written (4.3).",

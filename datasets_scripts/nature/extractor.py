@@ -8,10 +8,14 @@ from biodraft.documents.errors import InputError
 
 
 class Extractor:
+    """Loaded at its first use in each process."""
+
     def __init__(self, model: str | Path) -> None:
-        self._network, self._processor = checkpoints.load(model)
-        if self._network.config.model_type != "objective_extractor":
-            raise InputError(f"{model}: is a {self._network.config.model_type} model, not an extractor")
+        if (kind := checkpoints.model_type(model)) != "objective_extractor":
+            raise InputError(f"{model}: is a {kind} model, not an extractor")
+        self._folder = checkpoints.locate(model).resolve()
+        self.identity = f"{self._folder} {(self._folder / 'config.json').stat().st_mtime_ns}"
 
     def probabilities(self, sentences: Sequence[str]) -> list[float]:
-        return list(self._network.probabilities(self._processor, sentences))
+        network, processor = checkpoints.load_shared(self._folder)
+        return list(network.probabilities(processor, sentences))

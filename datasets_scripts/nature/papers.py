@@ -1,17 +1,18 @@
 """From articles to the sentences of their introductions that serve as targets (4.3)."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from tqdm import tqdm
 
+from biodraft.datasets_scripts.hashed_splits import split_of
 from biodraft.datasets_scripts.nature import filters
-from biodraft.datasets_scripts.nature.extractor import Extractor
 from biodraft.datasets_scripts.nature.sources import Source
 from biodraft.datasets_scripts.nature.tally import ARTICLES, CITING_SENTENCES, KEPT, OBJECTIVES, Tally
 from biodraft.datasets_scripts.nature.words import words
 from biodraft.datasets_scripts.nature.workers import parallel_map
+from biodraft.datasets_scripts.workspace import Workspace
 from biodraft.documents import sections
 from biodraft.documents.article import Article, Reference
 from biodraft.documents.errors import InputError
@@ -26,9 +27,16 @@ class Example:
     cited_paper_id: str = ""  # where the cited work is itself in the corpus
 
 
+@dataclass(frozen=True)
+class CitingSentence:
+    text: str
+    works: tuple[Reference, ...]
+
+
 @dataclass
 class Paper:
     article: Article
+    citing: list[CitingSentence] = field(default_factory=list)  # from every section, in a training paper
     examples: dict[str, list[Example]] = field(default_factory=lambda: {"objective": [], "citation": []})  # by task
 
 
@@ -41,16 +49,16 @@ class _Screened:
     tally: Tally = field(default_factory=Tally)
 
 
-def read_papers(source: Source, extractor: Extractor, tally: Tally, num_proc: int) -> Iterator[Paper]:
-    """Every distinct article that was asked for, with its examples if it has any."""
+def read_papers(source: Source, work: Workspace, tally: Tally, num_proc: int) -> Iterator[Paper]:
+    """Every distinct article that was asked for, with every sentence that may be its objective."""
 
     def skip(fault: str, message: str) -> None:
         tally.add(ARTICLES, fault)
         tqdm.write(f"skipped {message}", file=sys.stderr)
 
     wanted, names, count = set(source.ids), set[str](), 0
-    files = source.files(on_missing=lambda message: skip("no full text in Europe PMC", message))
-    for screened in tqdm(parallel_map(_screen, files, num_proc), "reading", unit=" articles", disable=None):
+    read = parallel_map(work.remembered(_screen, "screen"), source.files(work, skip), num_proc, uses_torch=False)
+    for screened in tqdm(read, "reading", unit=" articles", disable=None):
         if isinstance(screened, InputError):
             skip("unreadable", str(screened))
             continue
@@ -66,8 +74,6 @@ def read_papers(source: Source, extractor: Extractor, tally: Tally, num_proc: in
             names |= aliases
             tally.add(ARTICLES, screened.fault or KEPT)
             tally.counts += screened.tally.counts
-            examples = screened.paper.examples
-            examples["objective"] = _likeliest_objective(examples["objective"], extractor, tally)
             yield screened.paper
             if (count := count + 1) == source.limit:
                 return
@@ -99,11 +105,22 @@ def _screen(file: tuple[str, bytes]) -> _Screened | InputError:
             tally.add(CITING_SENTENCES, KEPT)
             cited = (references.get(key, Reference(key)) for key in dict.fromkeys(sentence.marks[0]))
             examples["citation"] += [replace(example, cited=reference) for reference in cited]
+    if split_of(article.id) == "train":
+        screened.paper.citing += _citing_sentences(article, references)
     return screened
 
 
-def _likeliest_objective(candidates: list[Example], extractor: Extractor, tally: Tally) -> list[Example]:
-    probabilities = extractor.probabilities([candidate.target for candidate in candidates])
+def _citing_sentences(article: Article, references: Mapping[str, Reference]) -> Iterator[CitingSentence]:
+    """A Methods sentence says what its own authors did, not what the cited work found."""
+    for section in article.sections:
+        for sentence in section.sentences if sections.role(section.heading) != "methods" else ():
+            if sentence.marks and not filters.citation_fault(sentence):
+                works = (references.get(key, Reference()) for key in dict.fromkeys(sentence.marks[0]))
+                if known := tuple(work for work in works if work.title or work.pmid or work.doi):
+                    yield CitingSentence(sentence.text, known)
+
+
+def likeliest_objective(candidates: list[Example], probabilities: list[float], tally: Tally) -> list[Example]:
     kept: list[Example] = []
     for probability, candidate in sorted(zip(probabilities, candidates, strict=True), key=lambda pair: -pair[0]):
         if probability < filters.OBJECTIVE_THRESHOLD:

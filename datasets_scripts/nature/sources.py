@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from biodraft.datasets_scripts.nature.words import normalised
+from biodraft.datasets_scripts.workspace import Workspace
 from biodraft.documents import europe_pmc
 from biodraft.documents.article import Article
 from biodraft.documents.errors import InputError, existing, first_line
@@ -55,21 +56,27 @@ class Source:
     journals: tuple[str, ...] = ()  # only these journals
     limit: int | None = None  # stop after this many articles
 
-    def files(self, on_missing: Callable[[str], None]) -> Iterator[tuple[str, bytes]]:
-        """Each article's name and content. `on_missing` is told of those that Europe PMC has no text for."""
+    def files(self, work: Workspace, skip: Callable[[str, str], None]) -> Iterator[tuple[str, bytes]]:
+        """Each article's name and content. `skip` is given the fault and the message of one that has none."""
         if self.articles:
-            yield from iter_files(self.articles, ARTICLE_SUFFIXES)
+            yield from iter_files(self.articles, ARTICLE_SUFFIXES, lambda error: skip("unreadable", str(error)))
             return
+        full_text = work.remembered(lambda article_id: europe_pmc.full_text(_pmcid(article_id)), "full text")
         hits = (hit.pmcid for hit in europe_pmc.search(search_query(self.query, self.journals)) if hit.pmcid)
         for article_id in self.ids or hits:
             try:
-                yield f"{article_id}.xml", europe_pmc.full_text(_pmcid(article_id))
+                yield f"{article_id}.xml", full_text(article_id)
             except InputError as error:
-                on_missing(str(error))
+                skip("no full text in Europe PMC", str(error))
 
     def in_journals(self, article: Article) -> bool:
         was_searched = not (self.articles or self.ids)
         return was_searched or not self.journals or normalised(article.journal) in map(normalised, self.journals)
+
+
+def is_nature_family(journal: str) -> bool:
+    name = normalised(journal)
+    return name.partition(" ")[0] in ("nature", "npj", "communications") or name in map(normalised, NATURE_JOURNALS)
 
 
 def search_query(query: str, journals: Sequence[str]) -> str:

@@ -3,15 +3,11 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from biodraft.datasets_scripts.nature.configs import SENTENCE_ENCODER, SENTENCE_ENCODER_REVISION
+from biodraft.datasets_scripts.nature.embedding import Vectors, embed
 from biodraft.datasets_scripts.nature.filters import is_near_duplicate
 from biodraft.datasets_scripts.nature.papers import Paper
 from biodraft.documents import preparation
@@ -19,10 +15,6 @@ from biodraft.documents.article import Reference
 from biodraft.documents.preparation import Prepared
 from biodraft.modeling.citation_transformer.selection import average_word_probabilities, choose
 from biodraft.modeling.citation_transformer.subwords import subword_counts
-from biodraft.modeling.precision import autocast
-from biodraft.modeling.quiet import quiet_loading
-
-Vectors = NDArray[np.float16]
 
 
 @dataclass(frozen=True)
@@ -50,36 +42,22 @@ class PreparedPaper:
         return [each.text for each in self.body.sentences] + [each.prepared for each in self.targets.values()]
 
 
-def prepare_paper(paper: Paper, *, embed: bool) -> PreparedPaper:
+def prepare_paper(paper: Paper, *, with_vectors: bool) -> PreparedPaper:
     abbreviations = preparation.abbreviations(paper.article)
     written = list(dict.fromkeys(example.target for examples in paper.examples.values() for example in examples))
     prepared = [preparation.prepare_text(target, abbreviations) for target in written]
-    vectors = list(_embed(prepared)) if embed else [None] * len(prepared)
-    body = _passage(preparation.prepare_body(paper.article, abbreviations), embed)
+    vectors = list(embed(prepared)) if with_vectors else [None] * len(prepared)
+    body = _passage(preparation.prepare_body(paper.article, abbreviations), with_vectors)
     return PreparedPaper(body, dict(zip(written, map(Target, prepared, vectors), strict=True)), abbreviations)
 
 
-def prepare_cited(record: Reference, *, embed: bool) -> Passage:
-    return _passage(preparation.prepare_abstract(record), embed)
+def prepare_cited(record: Reference, *, with_vectors: bool) -> Passage:
+    return _passage(preparation.prepare_abstract(record), with_vectors)
 
 
-def _passage(sentences: list[Prepared], embed: bool) -> Passage:
+def _passage(sentences: list[Prepared], with_vectors: bool) -> Passage:
     texts = [sentence.text for sentence in sentences]
-    return Passage(sentences, average_word_probabilities(texts), _embed(texts) if embed and texts else None)
-
-
-@cache
-def _encoder() -> Any:
-    from sentence_transformers import SentenceTransformer  # slow to import, and two variants do without
-
-    with quiet_loading():
-        return SentenceTransformer(SENTENCE_ENCODER, revision=SENTENCE_ENCODER_REVISION)
-
-
-def _embed(texts: list[str]) -> Vectors:
-    with autocast(_encoder().device):
-        vectors = _encoder().encode(texts, batch_size=16, convert_to_tensor=True, show_progress_bar=False)
-    return torch.nn.functional.normalize(vectors.float()).half().cpu().numpy()
+    return Passage(sentences, average_word_probabilities(texts), embed(texts) if with_vectors and texts else None)
 
 
 def select(

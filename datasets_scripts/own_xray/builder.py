@@ -1,9 +1,8 @@
 """From a table of reports and a folder of films to a dataset that is split by patient."""
 
 import sys
-import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from tqdm.auto import tqdm
 from biodraft.datasets_scripts.hashed_splits import split_of
 from biodraft.datasets_scripts.own_xray.labels import study_labels
 from biodraft.datasets_scripts.storage import SPLITS, write_dataset
+from biodraft.datasets_scripts.workspace import workspace
 from biodraft.datasets_scripts.xray_rows import FEATURES, stored_png
 from biodraft.documents.errors import InputError
 from biodraft.documents.film_folder import FilmFolder
@@ -33,6 +33,8 @@ The images are pixels only, but text that was burnt into them is still there.
 Patients are split 80/10/10 by a hash of their id. `finding_labels` come from the table's labels, which `major` keeps as
 written, and where it has none from biodraft's rule-based labeller.
 """
+
+StoreFilm = Callable[[tuple[Path, int]], bytes]
 
 
 @dataclass(frozen=True)
@@ -69,19 +71,18 @@ def build(out: Path, table: Path, images: Path, columns: Mapping[str, str], over
         for film in study.films:
             owners[film].add(id_key(study.patient))
 
-    def readable() -> Iterator[dict[str, Any]]:
+    def readable(stored: StoreFilm) -> Iterator[dict[str, Any]]:
         for study in tqdm(studies, "images", unit=" studies", leave=False, disable=None):
             if any(len(owners[film]) > 1 for film in study.films):
                 drop(study.id, "an image is listed for two patients")
                 continue
             try:
-                yield _row(study, folder.root)
+                yield _row(study, folder.root, stored)
             except InputError as error:
                 drop(study.id, "an image can't be read", str(error))
 
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=out.parent, prefix=".xray-", ignore_cleanup_errors=True) as work:
-        splits = _by_split(readable(), Path(work))
+    with workspace(out) as work:
+        splits = _by_split(readable(work.remembered(_stored, "film")), work.scratch)
         write_dataset(out, {"study": splits}, _CARD, {"task_categories": ["image-to-text"]})
         kept = {split: len(splits.get(split, ())) for split in SPLITS}
     return {**counts, "films that no usable row names": len(set(folder.files) - set(owners)), **kept}
@@ -105,13 +106,18 @@ def _sections(row: Mapping[str, str]) -> tuple[str, str]:
     return findings, " ".join(filter(None, split_report(row.get("impression", "")))) or impression
 
 
-def _row(study: _Study, root: Path) -> dict[str, Any]:
+def _stored(film: tuple[Path, int]) -> bytes:
+    """Its time of change is there only so that a mended file is read again."""
+    return stored_png(read_radiograph(film[0]).image)
+
+
+def _row(study: _Study, root: Path, stored: StoreFilm) -> dict[str, Any]:
     tags, findings, normal = study_labels(study.labels, f"{study.findings}. {study.impression}")
     return {
         "id": study.id,
         "study_id": study.id,
         "patient_id": study.patient,
-        "images": [{"bytes": stored_png(read_radiograph(film).image), "path": None} for film in study.films],
+        "images": [{"bytes": stored((film, film.stat().st_mtime_ns)), "path": None} for film in study.films],
         "image_ids": [film.relative_to(root).as_posix() for film in study.films],
         "findings": study.findings,
         "impression": study.impression,

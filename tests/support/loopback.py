@@ -12,7 +12,7 @@ class Server:
     """
 
     def __init__(self):
-        self.routes, self.requests = {}, []
+        self.routes, self.requests, self.ranges = {}, [], []
         outer = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -20,6 +20,9 @@ class Server:
                 address = urlsplit(self.path)
                 posted = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
                 status, body, *length = outer._reply(address.path, dict(parse_qsl(address.query or posted)))
+                if status == 200 and (asked := self.headers.get("Range")):
+                    outer.ranges.append(start := int(asked.removeprefix("bytes=").rstrip("-")))
+                    status, body, length = 206, body[start:], [each - start for each in length]
                 self.send_response(status)
                 self.send_header("Content-Length", str(length[0] if length else len(body)))
                 self.send_header("Content-Type", "application/json" if body.startswith(b"{") else "text/xml")
