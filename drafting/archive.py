@@ -14,6 +14,7 @@ from tqdm.auto import tqdm
 
 from biodraft.documents.errors import InputError
 from biodraft.documents.film_folder import FilmFolder
+from biodraft.documents.folders import replacing_file
 from biodraft.documents.study_table import read_studies
 from biodraft.documents.tables import csv_cell
 from biodraft.drafting.radiology import Failure, Reporter
@@ -67,10 +68,8 @@ class _Output:
         # Failed studies are tried again, since their files may have been mended.
         kept = {record["study"]: line for record, line in zip(records, lines, strict=True) if not record.get("error")}
         self._done = set(kept)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".{path.name}.partial")
-        partial.write_text(header + "".join(f"{line}\n" for line in kept.values()), encoding="utf-8")
-        partial.replace(path)
+        with replacing_file(path) as partial:
+            partial.write_text(header + "".join(f"{line}\n" for line in kept.values()), encoding="utf-8")
 
     def has(self, study: str) -> bool:
         return self._cell(study) in self._done

@@ -4,7 +4,6 @@ With a frozen backbone, encoding is nearly all the cost of training or scoring a
 """
 
 import hashlib
-import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -17,8 +16,9 @@ from PIL import Image
 from torch import Tensor
 from tqdm.auto import tqdm
 
-from biodraft.documents.folders import cache_folder
+from biodraft.documents.folders import cache_folder, replacing_file
 from biodraft.documents.radiograph import parse_radiograph
+from biodraft.modeling.precision import process_state
 from biodraft.modeling.tmrgm.drafts import Draft
 from biodraft.modeling.tmrgm.studies import pad_views
 
@@ -68,15 +68,23 @@ class RowFeatures:
             yield pad_views([self[row].to(device) for row in batch.tolist()])
 
 
+def shared_features(model: Any, processor: Any, rows: datasets.Dataset) -> RowFeatures:
+    """`RowFeatures`, with each rank encoding its share of the images first. Every rank must call it."""
+    if (state := process_state()).num_processes > 1:
+        RowFeatures(model, processor, rows.select(range(len(rows))[state.process_index :: state.num_processes]))
+        state.wait_for_everyone()
+    return RowFeatures(model, processor, rows)
+
+
 def draft_rows(model: Any, processor: Any, rows: datasets.Dataset) -> list[Draft]:
-    features = RowFeatures(model, processor, rows)
+    features = shared_features(model, processor, rows)
     drafts = (draft for batch in features.batches(model.device) for draft in model.draft_features(processor, *batch))
     return [processor.refusal(features.images(row)) or draft for row, draft in enumerate(drafts)]
 
 
 def embed_rows(model: Any, processor: Any, rows: datasets.Dataset) -> NDArray[np.float32]:
     """Each row's mean feature vector."""
-    features = RowFeatures(model, processor, rows)
+    features = shared_features(model, processor, rows)
     return np.stack([features[row].mean((0, 1)).numpy() for row in range(len(features))])
 
 
@@ -93,7 +101,5 @@ def _signature(model: Any, processor: Any) -> str:
 def _encode(model: Any, processor: Any, images: Sequence[Image.Image], files: Sequence[Path]) -> None:
     pixels = torch.stack([processor.pixels(image) for image in images])
     for file, features in zip(files, model.eval().encode(pixels.to(model.device)), strict=True):
-        partial = file.with_suffix(f".{os.getpid()}.partial")
-        with partial.open("wb") as stream:
+        with replacing_file(file) as partial, partial.open("wb") as stream:
             np.save(stream, features.half().cpu().numpy())
-        partial.replace(file)

@@ -24,6 +24,12 @@ def overlay(image: Image.Image, heat: "Grid") -> Image.Image:
     return Image.composite(colours, image.convert("RGB"), levels.point(lambda level: round(level * _OPACITY)))
 
 
+def scaled(heatmaps: "Grid") -> "Grid":
+    """From 0 to 1 on one scale for all views, so that a view which gave nothing stays cold."""
+    heats: Grid = (heatmaps - heatmaps.min()) / (np.ptp(heatmaps) or 1)
+    return heats
+
+
 def save_heatmaps(folder: Path, films: Sequence[Radiograph], sentences: "Sequence[Sentence]") -> list[tuple[str, ...]]:
     """The files of each sentence, one for each film. Sentences about one finding share theirs."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -34,8 +40,7 @@ def save_heatmaps(folder: Path, films: Sequence[Radiograph], sentences: "Sequenc
     for subject, sentence in zip(subjects, sentences, strict=True):
         if sentence.heatmaps is None or subject in saved:
             continue
-        # One scale for all views, so that a view which gave nothing stays cold.
-        heats = (sentence.heatmaps - sentence.heatmaps.min()) / (np.ptp(sentence.heatmaps) or 1)
+        heats = scaled(sentence.heatmaps)
         files = [
             folder / f"{_slug(PurePath(film.name).stem)}-{study}-{view}-{subject}.png"
             for view, film in enumerate(films, 1)

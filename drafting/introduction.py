@@ -1,142 +1,164 @@
 """The objective sentence and the citation sentences of a manuscript's introduction."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from biodraft import checkpoints
-from biodraft.documents import preparation
-from biodraft.documents.errors import InputError, existing
-from biodraft.documents.preparation import Prepared
+from biodraft.documents.article import Reference
+from biodraft.documents.bibliography import read_bibliography
+from biodraft.documents.errors import InputError
+from biodraft.documents.formats.tex_text import tex_field
+from biodraft.documents.formats.typed_marks import without_marks
+from biodraft.documents.mark_style import Marker, as_pasted
 from biodraft.documents.reading import read_manuscript
 from biodraft.documents.references import Resolved, resolve_references
-from biodraft.drafting.section_choice import choose_sections
-from biodraft.drafting.writer import load_writer, prepare_sentences
+from biodraft.drafting.jobs import Job, Manuscript
+from biodraft.drafting.section_choice import to_draft_from
 
-MAX_CANDIDATES = 50  # each is a beam
+if TYPE_CHECKING:
+    from biodraft.modeling.writer.support import Candidate
 
+MAX_CANDIDATES = 50
+MAX_TOGETHER = 4  # works, which is what the prompt holds
+_NO_SENTENCE = "no sentence that the model wrote was well formed and true to its source"
 
-@dataclass(frozen=True)
-class Candidate:
-    text: str
-    evidence: tuple[str, ...]  # the sentences that the model read, as written; a cited abstract's come first
-    unsupported: tuple[str, ...]  # terms of the text that are in neither the sections read nor the cited abstract
+References = Sequence[str | Path | int] | str | Path | None
 
 
 @dataclass(frozen=True)
 class Objective:
-    candidates: tuple[Candidate, ...]  # best first
+    candidates: "tuple[Candidate, ...]"  # best first
 
 
 @dataclass(frozen=True)
 class Citation:
-    reference: str  # as it was given
-    candidates: tuple[Candidate, ...] = ()  # best first
+    reference: str  # as it was given; several are joined by "; "
+    candidates: "tuple[Candidate, ...]" = ()  # best first, each with its citation mark
     error: str | None = None  # why there are none
 
 
 @dataclass(frozen=True)
-class _Source:
-    """A manuscript's body, or a cited abstract."""
+class Options:
+    model: str | Path = checkpoints.DEFAULT_WRITER
+    n: int = 3
+    check: str | None = None
+    about: str = ""
+    together: bool = False
 
-    sentences: list[Prepared]
-    written: str  # with the short sentences that preparation drops
-
-    @property
-    def prepared(self) -> list[str]:
-        return [sentence.text for sentence in self.sentences]
+    def __post_init__(self) -> None:
+        if not 1 <= self.n <= MAX_CANDIDATES:
+            raise InputError(f"the number of candidates must be 1 to {MAX_CANDIDATES}, not {self.n}")
+        if self.check is not None and not any(map(str.isalpha, self.check)):
+            raise InputError("give a sentence to check")
+        checkpoints.locate(self.model)
 
 
 def objective(
     manuscript: str | Path,
     *,
-    model: str | Path | None = None,
+    model: str | Path = checkpoints.DEFAULT_WRITER,
     n: int = 3,
     sections: Sequence[str] | None = None,
+    check: str | None = None,
 ) -> Objective:
-    """Draft up to `n` objective sentences from a manuscript's Methods, Results and Discussion, or from `sections`."""
-    model = _checked(manuscript, model, n, "objective")
-    body = _read(manuscript, sections)
-    return Objective(_candidates(*load_writer(model, "objective"), n, body))
+    """Draft up to `n` objective sentences from a manuscript's Methods, Results and Discussion, or from `sections`.
+
+    With `check`, that sentence is the only candidate, and gets the same evidence and flags as a draft.
+    """
+    options = Options(model, n, check)
+    return draft_objective(to_draft_from(str(manuscript), read_manuscript(manuscript), sections), options)
 
 
 def cite(
     manuscript: str | Path,
-    references: Sequence[str | Path | int] | str | Path,
+    references: References = None,
     *,
-    model: str | Path | None = None,
+    model: str | Path = checkpoints.DEFAULT_WRITER,
     n: int = 3,
     sections: Sequence[str] | None = None,
+    check: str | None = None,
     bib: str | Path | None = None,
+    about: str = "",
+    together: bool = False,
     offline: bool = False,
 ) -> list[Citation]:
-    """Draft up to `n` sentences that cite each reference: an id, a file, or a key of `bib`.
+    """Draft up to `n` sentences that cite each reference: an id, a file, or a key of the bibliography.
 
-    A reference that can't be used gets an `error`, and the others go on. Only ids are sent to PubMed or Europe PMC,
-    and with `offline` nothing is.
+    The bibliography is `bib`, or else the manuscript's own; with no `references`, every entry of it is cited. `about`
+    chooses which result is used, and `together` asks for one sentence that cites all. A reference that can't be used
+    gets an `error`, and the others go on. Only ids are sent to PubMed or Europe PMC, and with `offline` nothing is.
     """
-    model = _checked(manuscript, model, n, "citation")
+    return list(citations(manuscript, references, Options(model, n, check, about, together), sections, bib, offline))
+
+
+def citations(
+    manuscript: str | Path,
+    references: References,
+    options: Options,
+    sections: Sequence[str] | None,
+    bib: str | Path | None,
+    offline: bool,
+) -> Iterator[Citation]:
+    """`cite`, one reference at a time."""
+    read = to_draft_from(str(manuscript), read_manuscript(manuscript), sections)
+    entries = read_bibliography(bib) if bib else list(read.article.references)
+    if references is None:
+        if not entries:
+            raise InputError(f"{manuscript}: has no bibliography: give one with --bib")
+        references = [entry.key for entry in entries]
+    elif not bib:  # "12" is a PMID, not the twelfth of a typed list
+        entries = [entry for entry in entries if not entry.key.isdigit()]
     names = [str(references)] if isinstance(references, str | Path) else list(map(str, references))
-    if not names:
+    found = resolve_references(list(dict.fromkeys(names)), entries, offline=offline)
+    return draft_citations(read, found, options, entries if bib else ())
+
+
+def draft_objective(manuscript: Manuscript, options: Options) -> Objective:
+    candidates, fault = _candidates(Job(manuscript), options, mark="")
+    if fault:
+        raise InputError(f"{manuscript.article.id}: {fault}")
+    return Objective(candidates)
+
+
+def draft_citations(
+    manuscript: Manuscript, found: Sequence[Resolved], options: Options, bibliography: Sequence[Reference] = ()
+) -> Iterator[Citation]:
+    if not found:
         raise InputError("give at least one reference to cite")
-    body = _read(manuscript, sections)
-    found = [_with_abstract(each) for each in resolve_references(names, bib=bib, offline=offline)]
-    if all(each.error for each, _ in found):
-        return [Citation(each.name, error=each.error) for each, _ in found]
-    network, processor = load_writer(model, "citation")
-
-    def citation(resolved: Resolved, abstract: _Source | None) -> Citation:
-        if abstract is None:
-            return Citation(resolved.name, error=resolved.error)
-        return Citation(resolved.name, _candidates(network, processor, n, body, abstract))
-
-    return [citation(*each) for each in found]
-
-
-def _checked(manuscript: str | Path, model: str | Path | None, n: int, task: str) -> str | Path:
-    """The model, once everything that is quick to check is in order."""
-    existing(manuscript)
-    if not 1 <= n <= MAX_CANDIDATES:
-        raise InputError(f"the number of candidates must be 1 to {MAX_CANDIDATES}, not {n}")
-    if model is None:
-        raise InputError(
-            f"no {task} model is bundled: pass --model, after training one with "
-            f"`accelerate launch -m biodraft.training.citation_transformer --data DIR/{task} --out MODEL`"
-        )
-    preparation.require_corpus_extra()
-    checkpoints.locate(model)
-    return model
+    groups = [[each] for each in found]
+    if options.together:
+        usable = [each for each in found if each.reference]
+        if len(usable) > MAX_TOGETHER:
+            raise InputError(f"one sentence can cite up to {MAX_TOGETHER} references, not {len(usable)}")
+        groups = [[each] for each in found if not each.reference] + [usable] * bool(usable)
+    marker = Marker(manuscript.article, bibliography)
+    for group in groups:
+        name = "; ".join(each.name for each in group)
+        if works := tuple(each.reference for each in group if each.reference):
+            candidates, fault = _candidates(Job(manuscript, works, options.about), options, marker.mark(works))
+            yield Citation(name, candidates, f"{name}: {fault}" if fault else None)
+        else:
+            yield Citation(name, error=group[0].error)
 
 
-def _read(manuscript: str | Path, sections: Sequence[str] | None) -> _Source:
-    article = read_manuscript(manuscript)
-    sentences = [each for section in choose_sections(str(manuscript), article, sections) for each in section.sentences]
-    if not (prepared := prepare_sentences(article, sentences)):
-        where = "the chosen sections have" if sections else "its Methods, Results and Discussion have"
-        raise InputError(
-            f"{manuscript}: {where} no sentence of {preparation.MIN_SENTENCE_WORDS} words or more; "
-            "see --show-sections and --sections"
-        )
-    return _Source(prepared, " ".join(sentence.text for sentence in sentences))
+def _candidates(job: Job, options: Options, mark: str) -> "tuple[tuple[Candidate, ...], str]":
+    """The job's candidates, or else the reason why there are none."""
+    from biodraft.drafting.writers import checked, load_writer  # it loads torch, which bad input need not wait for
+    from biodraft.modeling.writer.rules import MAX_COPIED_WORDS, copies_from
 
-
-def _with_abstract(resolved: Resolved) -> tuple[Resolved, _Source | None]:
-    if resolved.reference is None:
-        return resolved, None
-    if sentences := preparation.prepare_abstract(resolved.reference):
-        return resolved, _Source(sentences, f"{resolved.reference.title} {resolved.reference.abstract}")
-    cause = f"its abstract has no sentence of {preparation.MIN_SENTENCE_WORDS} words or more"
-    return Resolved(resolved.name, error=f"{resolved.name}: {cause}"), None
-
-
-def _candidates(
-    network: Any, processor: Any, n: int, body: _Source, abstract: _Source | None = None
-) -> tuple[Candidate, ...]:
-    from biodraft.drafting.support import unsupported_terms  # it loads torch, which bad input need not wait for
-
-    (draft,) = network.draft(processor, [body.prepared], [abstract.prepared] if abstract else None, n)
-    read = [(abstract, draft.abstract), (body, draft.body)] if abstract else [(body, draft.body)]
-    evidence = tuple(source.sentences[index].written for source, indices in read for index in indices)
-    sources = [text for source, _ in read for text in (source.written, *source.prepared)]
-    return tuple(Candidate(text, evidence, unsupported_terms(text, sources)) for text in draft.texts)
+    if options.check is not None:
+        plain = without_marks(options.check)
+        own = checked(tex_field(plain) if "\\" in plain else plain, job)
+        if copies_from(plain, (work.abstract for work in job.works)):
+            own = replace(own, conflicts=(*own.conflicts, f"copies more than {MAX_COPIED_WORDS} words in a row"))
+        return (replace(own, text=options.check),), ""
+    writer = load_writer(options.model, "citation" if job.works else "objective")
+    if fault := writer.fault(job):
+        return (), fault
+    (drafts,) = writer.draft([job], options.n)
+    style = job.manuscript.article.mark_style
+    return tuple(
+        replace(each, text=as_pasted(each.text, style, mark)) for each in drafts
+    ), "" if drafts else _NO_SENTENCE

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,15 +12,14 @@ from PIL import Image
 from biodraft import checkpoints
 from biodraft.documents.errors import InputError
 from biodraft.documents.files import visible_files
-from biodraft.documents.radiograph import Radiograph, from_image, read_radiograph
+from biodraft.documents.radiograph import NOTICE, Radiograph, from_image, read_radiograph
 from biodraft.drafting.heatmaps import save_heatmaps
 
 if TYPE_CHECKING:
-    from biodraft.modeling.tmrgm.drafts import Label
+    from biodraft.modeling.tmrgm.drafts import Draft, Label
 
 MAX_VIEWS = 8  # more than any study has: these are several patients' films
-NOTICE = "Research draft, not a medical device: never use it for patient care."
-_DATA_NOTICE = "The bundled weights come from non-commercial data (IU X-ray, CC BY-NC-ND 4.0)."
+DATA_NOTICE = "The bundled weights come from non-commercial data (IU X-ray, CC BY-NC-ND 4.0)."
 
 Film = str | Path | Image.Image
 
@@ -44,7 +43,7 @@ class Report:
     labels: "tuple[Label, ...]"  # best first
     sentences: tuple[ReportSentence, ...]
     not_assessed: tuple[str, ...]  # findings that the model is too weak to state or rule out
-    notice: str = f"{NOTICE} {_DATA_NOTICE}"
+    notice: str = f"{NOTICE} {DATA_NOTICE}"
 
 
 @dataclass(frozen=True)
@@ -82,9 +81,16 @@ class Reporter:
         self._folder = checkpoints.locate(model)
 
     def report(self, films: Sequence[Radiograph]) -> Report:
+        return self.described(films, self.draft(films))
+
+    def draft(self, films: Sequence[Radiograph]) -> "Draft":
         network, processor = self._model()
-        (draft,) = network.draft(processor, [[film.image for film in films]], **self._options)
-        if draft.refusal:
+        drafts: list[Draft] = network.draft(processor, [[film.image for film in films]], **self._options)
+        return drafts[0]
+
+    def described(self, films: Sequence[Radiograph], draft: "Draft") -> Report:
+        network, _ = self._model()
+        if draft.refused_image is not None:
             raise InputError(f"{films[draft.refused_image].name}: {draft.refusal}")
         files = save_heatmaps(self._heatmaps, films, draft.sentences) if self._heatmaps else [()] * len(draft.sentences)
         sentences = tuple(
@@ -117,23 +123,17 @@ class Reporter:
         return digest.hexdigest()[:12]
 
     def _model(self) -> tuple[Any, Any]:
-        network, processor = _loaded(self._folder.resolve(), (self._folder / "config.json").stat().st_mtime_ns)
+        network, processor = load_xray_model(self._folder, shared=True)
         if self._options and not hasattr(network.config, "calibration"):
             raise InputError(f"{self._name}: has no calibrated probabilities, so it can't be given a sensitivity")
         return network, processor
 
 
-def load_xray_model(model: str | Path) -> tuple[Any, Any]:
-    network, processor = checkpoints.load(model)
+def load_xray_model(model: str | Path, shared: bool = False) -> tuple[Any, Any]:
+    network, processor = checkpoints.load_shared(model) if shared else checkpoints.load(model)
     if not hasattr(network, "draft_features"):
         raise InputError(f"{model}: is a {network.config.model_type} model, which reads no radiographs")
     return network, processor
-
-
-@lru_cache(maxsize=1)
-def _loaded(folder: Path, modified: int) -> tuple[Any, Any]:
-    """Kept between calls of `report`, until the folder is trained or calibrated anew."""
-    return load_xray_model(folder)
 
 
 def _read(images: Sequence[Film]) -> list[Radiograph]:

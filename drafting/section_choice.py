@@ -4,9 +4,26 @@ from collections.abc import Sequence
 
 from biodraft.documents.article import Article, Section
 from biodraft.documents.errors import InputError
+from biodraft.documents.formats.outline import running_text
+from biodraft.documents.languages import NOT_ENGLISH, is_english
 from biodraft.documents.sections import body, heading_words, role
+from biodraft.drafting.jobs import Manuscript
 
 UNTITLED = "untitled"
+MIN_SENTENCES = 5
+
+
+def to_draft_from(name: str, article: Article, wanted: Sequence[str] | str | None = None) -> Manuscript:
+    sections = choose_sections(name, article, wanted)
+    if (count := sum(len(section.sentences) for section in sections)) < MIN_SENTENCES:
+        where = "the chosen sections hold" if wanted else "its Methods, Results and Discussion hold"
+        raise InputError(
+            f"{name}: too short: {where} {count} of the {MIN_SENTENCES} sentences that a draft needs; "
+            "see --show-sections and --sections"
+        )
+    if not is_english(running_text(sections)):
+        raise InputError(f"{name}: {NOT_ENGLISH}")
+    return Manuscript(article, sections)
 
 
 def choose_sections(name: str, article: Article, wanted: Sequence[str] | str | None = None) -> tuple[Section, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from biodraft.checkpoints import FETCH
 from biodraft.documents.errors import InputError, first_line
 from biodraft.evaluation.comparison import Row, Table, compare, derangement, signature
 from biodraft.evaluation.fixed_text import best_fixed_text
@@ -20,7 +21,7 @@ def bert_scorer(request: Request) -> BertScorer | None:
         return BertScorer(request.bertscore_model)
     except (OSError, ValueError) as error:
         raise InputError(
-            f"{request.bertscore_model}: can't be loaded for BERTScore (--no-bertscore leaves it out): "
+            f"{request.bertscore_model}: can't be loaded for BERTScore (--no-bertscore leaves it out; {FETCH}): "
             f"{first_line(error)}"
         ) from error
 

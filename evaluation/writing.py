@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from biodraft import checkpoints
+from biodraft.datasets_scripts.nature.sources import is_nature_family
 from biodraft.datasets_scripts.storage import config_splits
 from biodraft.evaluation.comparison import Row, Table, compare, derangement, overlap_warnings
 from biodraft.evaluation.matching import predictions_for
@@ -53,18 +54,23 @@ def evaluate_writing(request: Request) -> Table:
 def _default_config(data: Path, request: Request) -> str:
     """The thesis's models are scored on prepared text, chosen without the answer, wherever that was built."""
     configs = config_splits(data)
-    return WITHOUT_THE_ANSWER if request.model and WITHOUT_THE_ANSWER in configs else next(iter(configs))
+    is_thesis = request.model and checkpoints.model_type(request.model) == "citation_transformer"
+    return WITHOUT_THE_ANSWER if is_thesis and WITHOUT_THE_ANSWER in configs else next(iter(configs))
 
 
 def score_sentences(texts: Sequence[str], items: Items, bertscore: BertScorer | None) -> Sections:
-    """The sections of one row. Citations of works that training has seen are also scored apart from the rest."""
+    """The sections of one row. Nature-family objectives, and seen and unseen references, are also scored apart."""
     scores = sentence_sections(texts, items.references, items.titles, items.abstracts, bertscore)
     sections: Sections = {**scores, "sentence": {**scores["sentence"], "distinct_sentences": len(set(texts))}}
     if items.task == "citation":
-        for name, wanted in (("seen references", True), ("unseen references", False)):
-            if any(chosen := [seen == wanted for seen in items.column("cited_seen")]):
-                apart = {score: scores["sentence"][score].among(chosen) for score in _SCORED_APART}
-                sections[name] = {**apart, "pairs": sum(chosen)}
+        seen = items.column("cited_seen")
+        groups = {"seen references": seen, "unseen references": [not each for each in seen]}
+    else:
+        groups = {"Nature family": list(map(is_nature_family, items.column("journal")))}
+    for name, chosen in groups.items():
+        if any(chosen):
+            apart = {score: scores["sentence"][score].among(chosen) for score in _SCORED_APART}
+            sections[name] = {**apart, "pairs": sum(chosen)}
     return sections
 
 

@@ -55,7 +55,8 @@ def controls(items: Items, seed: int) -> Iterator[Control]:
 
     titles = items.column("cited_title" if cited else "title")
     filled = [TITLE_TEMPLATES[items.task].format(title.rstrip(".")) for title in titles]
-    sees = "the cited title" if cited else "the title"
+    # The default writer reads the cited title, and the thesis's variants leave it out.
+    sees = "the title" if not cited else "the cited title" if items.is_prepared else ""
     yield Control("title in a template", items.comparable(filled, cited=cited), sees)
 
     if cited:

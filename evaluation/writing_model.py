@@ -1,47 +1,40 @@
 """A model's sentence for each item."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
-from biodraft.documents import preparation
-from biodraft.documents.abbreviations import find_abbreviations
 from biodraft.documents.article import Article, Reference, Section, Sentence
-from biodraft.drafting.writer import load_writer
+from biodraft.documents.errors import InputError
+from biodraft.drafting.jobs import Job, Manuscript
+from biodraft.drafting.writers import ThesisWriter, load_writer
+from biodraft.evaluation.ranks import across_ranks
 from biodraft.evaluation.writing_items import Items
 
-_BATCH_SIZE = 32
+_BATCH_SIZES = {"cpu": 2}  # the default writer decodes a dozen samples of each item at once
+_LARGE_BATCH = 32
 
 
 def model_sentences(model: str | Path, items: Items) -> list[str]:
-    network, processor = load_writer(model, items.task)
-    sentences = []
-    with tqdm(total=len(items.rows), desc="writing", unit=" sentences", leave=False, disable=None) as bar:
-        for start in range(0, len(items.rows), _BATCH_SIZE):
-            rows = items.rows[start : start + _BATCH_SIZE]
-            if items.is_prepared:
-                written = network.write(processor, *_chosen_sources(rows))
-            else:
-                written = [draft.texts for draft in network.draft(processor, *_whole_sources(rows))]
-            sentences += [texts[0] for texts in written]
-            bar.update(len(rows))
-    return sentences
+    writer = load_writer(model, items.task)
+    is_thesis = isinstance(writer, ThesisWriter)
+    if items.is_prepared and not is_thesis:
+        raise InputError(f"{model}: reads text as written, so it is scored with --config basic")
+
+    def write(rows: Sequence[dict[str, Any]]) -> list[str]:
+        if items.is_prepared:
+            sources = ([row[column] for row in rows] for column in ("source", "cited_source") if column in rows[0])
+            return [texts[0] for texts in writer.network.write(writer.processor, *sources)]
+        return [drafts[0].text if drafts else "" for drafts in writer.draft(list(map(job_of, rows)), 1)]
+
+    size = _LARGE_BATCH if is_thesis else _BATCH_SIZES.get(writer.network.device.type, _LARGE_BATCH)
+    return across_ranks(write, items.rows, size, "writing")
 
 
-def _chosen_sources(rows: Sequence[dict[str, Any]]) -> list[list[list[str]]]:
-    return [[row[column] for row in rows] for column in ("source", "cited_source") if column in rows[0]]
-
-
-def _whole_sources(rows: Sequence[dict[str, Any]]) -> Iterator[list[list[str]]]:
+def job_of(row: dict[str, Any]) -> Job:
     """As for a manuscript that has nothing but its body yet."""
-    yield [_prepared_body(row["body"]) for row in rows]
-    if "cited_abstract" in rows[0]:
-        cited = (Reference(title=row["cited_title"], abstract=row["cited_abstract"]) for row in rows)
-        yield [[sentence.text for sentence in preparation.prepare_abstract(reference)] for reference in cited]
-
-
-def _prepared_body(sentences: Sequence[str]) -> list[str]:
-    article = Article("", sections=(Section("", tuple(map(Sentence, sentences))),))
-    return [sentence.text for sentence in preparation.prepare_body(article, find_abbreviations(sentences))]
+    runs = groupby(zip(row["body"], row["body_roles"], strict=True), key=lambda pair: pair[1])
+    sections = tuple(Section(role, tuple(Sentence(text) for text, _ in pairs)) for role, pairs in runs)
+    cited = (Reference(title=row["cited_title"], abstract=row["cited_abstract"]),) if "cited_abstract" in row else ()
+    return Job(Manuscript(Article(row["paper_id"], sections=sections), sections), cited)

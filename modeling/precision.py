@@ -1,13 +1,24 @@
 """The device to compute on, and the precision that is fast on it."""
 
+import os
 from typing import Literal
 
 import torch
+from accelerate import PartialState
+from accelerate.utils import parse_flag_from_env
 
 Precision = Literal["no", "bf16", "fp16"]
 
 
+def process_state() -> PartialState:
+    """This rank and its device. A bare `PartialState()` would fix each CPU rank as a run of its own."""
+    return PartialState(cpu=parse_flag_from_env("ACCELERATE_USE_CPU"))
+
+
 def best_device() -> torch.device:
+    if "LOCAL_RANK" in os.environ:  # each rank of a launch has a device of its own
+        device: torch.device = process_state().device
+        return device
     return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
 
 

@@ -86,7 +86,7 @@ def nature_data(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def tiny_writers(nature_data, tmp_path_factory):
+def tiny_thesis_models(nature_data, tmp_path_factory):
     from biodraft.training.citation_transformer import CitationRecipe, train_citation_transformer
 
     recipe = CitationRecipe(
@@ -96,3 +96,17 @@ def tiny_writers(nature_data, tmp_path_factory):
     for task, folder in folders.items():
         train_citation_transformer(nature_data / task, folder, recipe)
     return folders
+
+
+@pytest.fixture(scope="session")
+def tiny_writer(nature_data, tmp_path_factory):
+    """The default writer's kind, by its two training commands."""
+    from biodraft.training.selector import SelectorRecipe, train_selector
+    from biodraft.training.writer import WriterRecipe, train_writer
+
+    selector, folder = tmp_path_factory.mktemp("selector"), tmp_path_factory.mktemp("writer")
+    base, quiet = articles.tiny_bart(tmp_path_factory.mktemp("base")), {"tracker": "none", "precision": "no"}
+    train_selector(nature_data, selector, SelectorRecipe(epochs=12, learning_rate=1e-2, papers=2, **quiet))
+    recipe = WriterRecipe(base=str(base), selector=str(selector), rank=16, epochs=25, learning_rate=1e-2, **quiet)
+    train_writer(nature_data, folder, recipe)
+    return folder

@@ -15,7 +15,8 @@ from transformers import Dinov2Config
 
 from biodraft import checkpoints
 from biodraft.documents.errors import InputError, first_line
-from biodraft.drafting.features import RowFeatures
+from biodraft.drafting.features import shared_features
+from biodraft.modeling.precision import process_state
 from biodraft.modeling.quiet import quiet_loading
 from biodraft.modeling.tmrgm.configuration_finding_reporter import FindingReporterConfig
 from biodraft.modeling.tmrgm.configuration_tmrgm import NORMAL
@@ -25,7 +26,7 @@ from biodraft.modeling.tmrgm.processing_finding_reporter import FindingReporterP
 from biodraft.training.calibration import MIN_CASES, HeldOut, fit_calibration
 from biodraft.training.closed_form import fit_layout, fit_mixture, fit_unlabelled
 from biodraft.training.finding_examples import Examples
-from biodraft.training.loop import Task, process_state, train
+from biodraft.training.loop import Task, train
 from biodraft.training.recipe import option, run_script
 from biodraft.training.run_folder import RunFolder
 from biodraft.training.xray_data import XrayData, XrayRecipe, collate_studies, inherit, load_initial
@@ -60,9 +61,8 @@ def train_finding_reporter(folder: Path, out: Path, recipe: ReporterRecipe, over
     set_seed(recipe.seed)
     labels = sorted(data.common(lambda report: report["finding_labels"]))
     model, processor = (_extended if recipe.init else _untrained)(recipe, labels)
-    with process_state().main_process_first():
-        model.to(process_state().device)
-        features = [RowFeatures(model, processor, split) for split in (data.train, data.validation)]
+    model.to(process_state().device)
+    features = [shared_features(model, processor, split) for split in (data.train, data.validation)]
     if not recipe.init:
         fit_unlabelled(model, *features)
 

@@ -23,10 +23,10 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
+from accelerate import Accelerator, DistributedDataParallelKwargs
 from accelerate.state import AcceleratorState
 from accelerate.tracking import get_available_trackers
-from accelerate.utils import gather_object, parse_flag_from_env, send_to_device, set_seed
+from accelerate.utils import gather_object, send_to_device, set_seed
 from torch import Tensor, nn
 from torch.utils.data import DataLoader
 from tqdm.auto import tqdm
@@ -34,7 +34,7 @@ from tqdm.auto import tqdm
 from biodraft.checkpoints import trained_ids
 from biodraft.checkpoints.provenance import TrainedIds
 from biodraft.documents.errors import InputError
-from biodraft.modeling.precision import mixed_precision
+from biodraft.modeling.precision import mixed_precision, process_state
 from biodraft.training.recipe import Recipe
 from biodraft.training.run_folder import RunFolder
 
@@ -62,11 +62,6 @@ class Task:
     score: Callable[[Tensor], float] | None = None  # from validation's `logits`, to maximise; else minus its loss
     private: bool = False  # keep `trained_ids` only as salted hashes
     init: str = ""  # the checkpoint that the model started from, whose ids it has seen too
-
-
-def process_state() -> PartialState:
-    """This rank and its device. A bare `PartialState()` would fix each CPU rank as a run of its own."""
-    return PartialState(cpu=parse_flag_from_env("ACCELERATE_USE_CPU"))
 
 
 def train(task: Task, recipe: Recipe, run: RunFolder) -> list[dict[str, float]]:

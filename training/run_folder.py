@@ -13,7 +13,7 @@ import torch
 
 from biodraft.checkpoints import TRAINING_RECORD
 from biodraft.documents.errors import InputError
-from biodraft.documents.folders import check_vacant
+from biodraft.documents.folders import check_vacant, replacing_file
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,10 @@ class RunFolder:
         self.logs.mkdir(parents=True, exist_ok=True)
 
     def save_state(self, state: dict[str, Any]) -> None:
-        partial = self._work / "state.partial"
-        with partial.open("wb") as file:
+        with replacing_file(self._work / "state.pt") as partial, partial.open("wb") as file:
             torch.save(state, file)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(self._work / "state.pt")
 
     def finish(self, save: Callable[[Path], object], record: dict[str, Any]) -> None:
         """Write the checkpoint aside, then move it in: an earlier one stays whole until the new one exists."""

@@ -14,12 +14,13 @@ from torch import Tensor
 from biodraft import checkpoints
 from biodraft.datasets_scripts.iu_xray.builder import LABELS_FILE
 from biodraft.documents.errors import InputError, first_line
-from biodraft.drafting.features import RowFeatures, row_images, stored_images
+from biodraft.drafting.features import RowFeatures, row_images, shared_features, stored_images
+from biodraft.modeling.precision import process_state
 from biodraft.modeling.tmrgm.configuration_tmrgm import NORMAL, TmrgmConfig
 from biodraft.modeling.tmrgm.modeling_tmrgm import Tmrgm
 from biodraft.modeling.tmrgm.processing_tmrgm import TmrgmProcessor, build_vocabulary
 from biodraft.modeling.tmrgm.report_text import split_sentences, words
-from biodraft.training.loop import Task, process_state, train
+from biodraft.training.loop import Task, train
 from biodraft.training.recipe import option, run_script
 from biodraft.training.run_folder import RunFolder
 from biodraft.training.templates import SENTENCES, mine_template
@@ -67,7 +68,7 @@ class Examples:
 
     def __init__(self, rows: Dataset, model: Tmrgm, processor: TmrgmProcessor, frozen: bool) -> None:
         self.rows, self.processor = stored_images(rows), processor
-        self.features = RowFeatures(model, processor, rows) if frozen else None
+        self.features = shared_features(model, processor, rows) if frozen else None
         self.texts = rows.select_columns(["findings", "impression", "labels"]).to_list()
         self.label_ids = {name: index for index, name in enumerate(model.config.label_names)}
 
@@ -98,11 +99,10 @@ def train_tmrgm(folder: Path, out: Path, recipe: TmrgmRecipe, overwrite: bool = 
     model, processor = (_extended if recipe.init else _untrained)(recipe, vocabulary, labels)
     if recipe.use_template:
         model.config.template |= _template(data)
-    with process_state().main_process_first():
-        model.to(process_state().device)
-        training, validation = (
-            Examples(split, model, processor, recipe.freeze_backbone) for split in (data.train, data.validation)
-        )
+    model.to(process_state().device)
+    training, validation = (
+        Examples(split, model, processor, recipe.freeze_backbone) for split in (data.train, data.validation)
+    )
     model.backbone.requires_grad_(not recipe.freeze_backbone)
     if not recipe.init:
         if training.features is not None:

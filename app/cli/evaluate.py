@@ -1,6 +1,7 @@
 """`biodraft evaluate`."""
 
 import argparse
+import os
 import sys
 from dataclasses import fields
 from pathlib import Path
@@ -49,6 +50,8 @@ def run(args: argparse.Namespace) -> None:
     from biodraft.evaluation.saving import save_predictions
 
     table = evaluate(request)
+    if os.environ.get("RANK", "0") != "0":  # under `accelerate launch`, one rank reports
+        return
     if args.model or args.save:
         print(f"saved the predictions in {save_predictions(table, args.save)}", file=sys.stderr)
     print(render(table, args.style))

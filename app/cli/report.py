@@ -4,13 +4,13 @@ import argparse
 import json
 import sys
 from dataclasses import asdict
-from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from biodraft.checkpoints import DEFAULT_XRAY
 from biodraft.cli.arguments import Commands, add_columns
 from biodraft.documents.errors import InputError, existing
+from biodraft.drafting.examples import example_film
 
 if TYPE_CHECKING:
     from biodraft.drafting.radiology import Report
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--by-folder, --table, --columns and --out go with --studies")
     if args.each:
         return _run_each(args)
-    paths = [existing(path) for path in args.images or [str(files("data_store") / "data" / "RG1_J2KI.dcm")]]
+    paths = [existing(path) for path in args.images or [example_film()]]
     from biodraft.drafting.radiology import report
 
     drafted = report(paths, model=args.model, sensitivity=args.sensitivity, heatmaps=args.heatmaps)

@@ -1,12 +1,11 @@
-"""The words that the thesis counts as keywords (4.4.2, 6.1). Metrics use this too, so it imports no torch."""
+"""The words that the thesis counts as keywords (4.4.2, 6.1). Exported metrics hold a copy, so it needs no torch."""
 
 import re
-
-from textblob.taggers import PatternTagger
+from functools import cache
+from typing import Any
 
 _WORD = re.compile(r"[^\W_]+")
 _CONTENT_TAGS = ("NN", "JJ", "RB")
-_TAGGER = PatternTagger()
 
 
 def content_words(text: str) -> list[str]:
@@ -17,4 +16,11 @@ def content_words(text: str) -> list[str]:
     words = _WORD.findall(text.lower())
     if not words:
         return []
-    return [word for word, tag in _TAGGER.tag(" ".join(words), tokenize=False) if tag.startswith(_CONTENT_TAGS)]
+    return [word for word, tag in _tagger().tag(" ".join(words), tokenize=False) if tag.startswith(_CONTENT_TAGS)]
+
+
+@cache
+def _tagger() -> Any:
+    from textblob.taggers import PatternTagger  # two seconds that an X-ray model need not wait
+
+    return PatternTagger()

@@ -179,6 +179,7 @@ class CitationTransformer(PreTrainedModel, GenerationMixin):
 
     config: CitationTransformerConfig
     starts_word: Tensor
+    accepts_loss_kwargs = False  # or `Trainer` would take `**unused` for a loss that divides by its count
 
     def __init__(self, config: CitationTransformerConfig) -> None:
         super().__init__(config)

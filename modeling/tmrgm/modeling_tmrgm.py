@@ -7,7 +7,6 @@ import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -157,12 +156,14 @@ class WordLstm(nn.Module):
         by_sentence, _ = pad_packed_sequence(packed._replace(data=torch.cat(steps)), batch_first=True)
         by_word = by_sentence[written[study, place, : by_sentence.shape[1]]]
 
-        counts = written.sum((1, 2))
-        real = torch.arange(int(counts.max()), device=counts.device) < counts[:, None]
-        by_study = by_word.new_zeros(*real.shape, by_word.shape[-1]).index_put((real,), by_word)
-        logits, _ = self.predict(scene, self.region_keys(scene), *by_study.chunk(2, -1))
-        losses = F.cross_entropy(logits[real].float(), targets[written], reduction="none")
-        return losses.new_zeros(real.shape).index_put((real,), losses).sum(-1) / counts.clamp(min=1)
+        # A study at a time: padded to the longest, the attention would be twice the size and miss the CPU's cache.
+        counts = written.sum((1, 2)).tolist()
+        studies = zip(
+            *(part.split(1) for part in (*scene, self.region_keys(scene))), by_word.split(counts), strict=True
+        )
+        logits = [self.predict(Scene(*own), keys, *states[None].chunk(2, -1))[0][0] for *own, keys, states in studies]
+        losses = F.cross_entropy(torch.cat(logits).float(), targets[written], reduction="none")
+        return torch.stack([own.sum() / max(len(own), 1) for own in losses.split(counts)])
 
     def write(self, scene: Scene, topics: Tensor, max_words: int) -> tuple[Tensor, Tensor]:
         """Every sentence at once, greedily: their words, and the attention that those gave each region."""
@@ -309,6 +310,8 @@ class Tmrgm(StudyModel):
 
 
 def _backbone(name: str, **options: Any) -> Any:
+    import timm  # slow to import
+
     return timm.create_model(name, features_only=True, out_indices=(-1,), **options)
 
 

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
+from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -23,6 +24,9 @@ def pad_views(studies: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
 
 
 class StudyProcessor(ProcessorMixin):
+    # `Trainer` asks every processor for its tokenizer's special tokens.
+    tokenizer = SimpleNamespace(bos_token_id=None, eos_token_id=None, pad_token_id=None)
+
     def pixels(self, image: Image.Image) -> Tensor:
         """One 8-bit image as the encoder reads it: [3, size, size]."""
         raise NotImplementedError

@@ -7,7 +7,7 @@ from biodraft import InputError, checkpoints
 from biodraft.training.bundle import bundle
 
 
-@pytest.mark.parametrize(("name", "megabytes"), [("xray", 25), ("tmrgm", 25), ("extractor", 6)])
+@pytest.mark.parametrize(("name", "megabytes"), [("xray", 25), ("writer", 30), ("tmrgm", 25), ("extractor", 6)])
 def test_a_bundled_checkpoint_is_small_and_says_how_it_was_made(name, megabytes):
     folder = checkpoints.bundled(name)
     assert sum(file.stat().st_size for file in folder.iterdir()) < megabytes * 10**6

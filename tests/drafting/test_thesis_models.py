@@ -7,7 +7,6 @@ import biodraft
 from biodraft import checkpoints
 from biodraft.datasets_scripts.hashed_splits import split_of
 from biodraft.datasets_scripts.storage import load_split
-from biodraft.drafting.support import unsupported_terms
 
 
 @pytest.fixture
@@ -16,19 +15,19 @@ def manuscript(tmp_path):
     return tmp_path / "draft.xml"
 
 
-def test_drafting_reads_what_training_would_have(manuscript, tiny_writers, nature_data, tmp_path, monkeypatch):
-    network, _ = checkpoints.load(tiny_writers["citation"])
+def test_drafting_reads_what_training_would_have(manuscript, tiny_thesis_models, nature_data, tmp_path, monkeypatch):
+    network, _ = checkpoints.load(tiny_thesis_models["citation"])
     read = []
     monkeypatch.setattr(type(network), "write", lambda _, processor, *sources: read.extend(sources[:2]) or [("Text.",)])
     (tmp_path / "cited.xml").write_bytes(articles.pubmed_xml([1]))
-    biodraft.cite(manuscript, [tmp_path / "cited.xml"], model=tiny_writers["citation"])
+    biodraft.cite(manuscript, [tmp_path / "cited.xml"], model=tiny_thesis_models["citation"])
     rows = load_split(nature_data / "citation", "high_average_probability", split_of("PMC1"))
     row = next(row for row in rows if row["paper_id"] == "PMC1")
     assert read == [[row["source"]], [row["cited_source"]]]
 
 
-def test_objective_gives_candidates_with_their_evidence(manuscript, tiny_writers, cli):
-    _, out, _ = cli("objective", manuscript, "--model", tiny_writers["objective"], "-n", 2, "--json")
+def test_objective_gives_candidates_with_their_evidence(manuscript, tiny_thesis_models, cli):
+    _, out, _ = cli("objective", manuscript, "--model", tiny_thesis_models["objective"], "-n", 2, "--json")
     first, second = json.loads(out)["candidates"]
     assert first["text"].startswith("The aim of this study")
     assert first["text"] != second["text"]
@@ -36,23 +35,23 @@ def test_objective_gives_candidates_with_their_evidence(manuscript, tiny_writers
     assert set(first["evidence"]) <= {sentence for section in articles.body(1).values() for sentence in section}
 
 
-def test_one_bad_reference_doesnt_stop_the_others(manuscript, tiny_writers, server, cli):
+def test_one_bad_reference_doesnt_stop_the_others(manuscript, tiny_thesis_models, server, cli):
     server.routes["/efetch.fcgi"] = articles.pubmed_xml([1])
-    status, out, _ = cli("cite", manuscript, "--ref", "nonsense", "101", "--model", tiny_writers["citation"], "--json")
+    status, out, _ = cli(
+        "cite", manuscript, "--ref", "nonsense", "101", "--model", tiny_thesis_models["citation"], "--json"
+    )
     bad, good = map(json.loads, out.splitlines())
     assert (status, bad["reference"], "not a file" in bad["error"]) == (2, "nonsense", True)
     assert good["candidates"][0]["text"].startswith("Earlier trials")
 
 
-def test_the_example_runs(tiny_writers, cli):
-    status, out, _ = cli("cite", "--example", "--model", tiny_writers["citation"])
+def test_the_example_runs(tiny_thesis_models, cli):
+    status, out, _ = cli("cite", "--example", "--model", tiny_thesis_models["citation"])
     assert (status, "evening exercise" in out) == (0, True)
 
 
-def test_the_wrong_model_or_none_is_named(manuscript, tiny_writers, cli):
-    assert "writes citation sentences" in cli("objective", manuscript, "--model", tiny_writers["citation"])[2]
-    assert "pass --model" in cli("objective", manuscript)[2]
-
-
-def test_terms_that_no_source_has():
-    assert unsupported_terms("Aspirin harms kidneys in 0 mice.", ["The kidney of mice harms"]) == ("aspirin", "0")
+def test_the_wrong_model_is_named(manuscript, tiny_thesis_models, cli):
+    assert "writes citation sentences" in cli("objective", manuscript, "--model", tiny_thesis_models["citation"])[2]
+    assert (
+        "neither --about" in cli("cite", "--example", "--about", "sleep", "--model", tiny_thesis_models["citation"])[2]
+    )

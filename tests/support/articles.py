@@ -84,3 +84,25 @@ def corpus(folder, papers=PAPERS):
         (folder / "articles" / f"{number:02d}.xml").write_bytes(jats(number))
     (folder / "pubmed.xml").write_bytes(pubmed_xml(range(1, papers + 1)))
     return folder / "articles", folder / "pubmed.xml"
+
+
+def tiny_bart(folder):
+    """An untrained BART over the made-up articles' words."""
+    from tokenizers import ByteLevelBPETokenizer, processors
+    from transformers import BartConfig, BartForConditionalGeneration, PreTrainedTokenizerFast, set_seed
+
+    special = ["<s>", "<pad>", "</s>"]
+    bpe = ByteLevelBPETokenizer()
+    texts = (f"{jats(number).decode()} {cited_abstract(number)}" for number in range(PAPERS))
+    bpe.train_from_iterator(texts, 700, special_tokens=special, show_progress=False)
+    bpe.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
+    names = dict(zip(("bos_token", "pad_token", "eos_token"), special, strict=True))
+    PreTrainedTokenizerFast(tokenizer_object=bpe._tokenizer, **names).save_pretrained(folder)
+    sizes = {"layers": 1, "attention_heads": 2, "ffn_dim": 32}
+    sizes = {f"{side}_{name}": size for side in ("encoder", "decoder") for name, size in sizes.items()}
+    set_seed(0)
+    config = BartConfig(
+        vocab_size=bpe.get_vocab_size(), d_model=32, max_position_embeddings=512, init_std=0.3, dropout=0.0, **sizes
+    )
+    BartForConditionalGeneration(config).save_pretrained(folder)
+    return folder
