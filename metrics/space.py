@@ -1,14 +1,10 @@
 """An `evaluate` module as a Hub Space, which loads without biodraft."""
 
-import re
-from importlib.metadata import packages_distributions
-from importlib.util import find_spec
 from pathlib import Path
 
 from biodraft.metrics import path
+from biodraft.metrics.standalone import flattened, libraries
 
-_OWN_IMPORT = re.compile(r"from (biodraft(?:\.\w+)*\.(\w+)) import")
-_LIBRARY = re.compile(r"^\s*(?:from (\w+)[\w.]* import|import (\w+))", re.MULTILINE)
 # evaluate's own widget needs Gradio 3.
 _APP = """import json
 from pathlib import Path
@@ -35,32 +31,18 @@ if __name__ == "__main__":
 
 def write_space(name: str, folder: Path) -> None:
     home = Path(path(name))
-    sources = _with_helpers(name, home / f"{name}.py")
+    sources = flattened(home / f"{name}.py")
     # `evaluate` fetches only the files that the module itself imports, and not theirs. It takes a comment for a URL.
     fetched = "".join(f"from .{helper} import __doc__ as _\n" for helper in sources if helper != name)
     for module, source in sources.items():
-        standalone = _OWN_IMPORT.sub(r"from .\2 import", source)
-        (folder / f"{module}.py").write_text(fetched + standalone if module == name else standalone, encoding="utf-8")
-    imported = {first or second for source in sources.values() for first, second in _LIBRARY.findall(source)}
-    distributions = packages_distributions()
-    libraries = sorted({distributions[each][0] for each in imported - {"biodraft"} if each in distributions})
+        (folder / f"{module}.py").write_text(fetched + source if module == name else source, encoding="utf-8")
     front_matter = f"---\ntitle: {name}\nsdk: gradio\napp_file: app.py\ntags: [evaluate, metric]\n---\n\n"
     files = {
         "README.md": front_matter + (home / "README.md").read_text(encoding="utf-8"),
         "app.py": _APP.format(name=name),
-        "requirements.txt": "".join(f"{library}\n" for library in libraries),
+        "requirements.txt": "".join(f"{library}\n" for library in libraries(sources.values())),
     }
     if "meteor_process" in sources:
         files["packages.txt"] = "default-jre-headless\n"
     for file, text in files.items():
         (folder / file).write_text(text, encoding="utf-8")
-
-
-def _with_helpers(name: str, file: Path) -> dict[str, str]:
-    """The source of a module, and of each of ours that it needs, by their last names."""
-    sources = {name: file.read_text(encoding="utf-8")}
-    for module, last_name in _OWN_IMPORT.findall(sources[name]):
-        spec = find_spec(module)
-        assert spec is not None
-        sources |= _with_helpers(last_name, Path(str(spec.origin)))
-    return sources

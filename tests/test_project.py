@@ -8,6 +8,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 LAYERS = [
     "app",
+    "spaces_demo",
     "training",
     "evaluation",
     "drafting",
@@ -53,6 +54,7 @@ def test_a_models_folder_imports_only_its_siblings_and_libraries():
         "calibrate --data gone --out out",
         "reproduce tmrgm --data gone --out out",
         "label gone",
+        "push gone user/name",
     ],
 )
 def test_a_missing_file_is_one_line_and_needs_no_torch(command, tmp_path):

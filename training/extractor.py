@@ -18,16 +18,17 @@ from biodraft.datasets_scripts.nature.configs import SENTENCE_ENCODER, SENTENCE_
 from biodraft.datasets_scripts.nature.objective_labels import Labelled, labelled_sentences
 from biodraft.datasets_scripts.storage import SPLITS
 from biodraft.documents.article import Article
-from biodraft.documents.errors import InputError, existing, exit_status, first_line
+from biodraft.documents.errors import InputError, existing, first_line
 from biodraft.documents.files import ARTICLE_SUFFIXES, iter_files
 from biodraft.documents.reading import parse_article
 from biodraft.modeling.objective_extractor.configuration_objective_extractor import ObjectiveExtractorConfig
 from biodraft.modeling.objective_extractor.modeling_objective_extractor import ObjectiveExtractor
 from biodraft.modeling.objective_extractor.processing_objective_extractor import ObjectiveExtractorProcessor
+from biodraft.modeling.precision import process_state
 from biodraft.modeling.quiet import quiet_loading
 from biodraft.training.extractor_card import model_card
-from biodraft.training.loop import Task, process_state, train
-from biodraft.training.recipe import Recipe, chosen_recipe, option, script_parser
+from biodraft.training.loop import Task, train
+from biodraft.training.recipe import Recipe, chosen_recipe, finish_script, option, script_parser
 from biodraft.training.run_folder import RunFolder
 
 Example = tuple[torch.Tensor, bool]  # a sentence's states under the tuned layers, and its label
@@ -142,8 +143,6 @@ if __name__ == "__main__":
         "--articles", type=Path, nargs="+", default=[], metavar="PATH", help="files, folders or archives"
     )
     args = parser.parse_args()
-    sys.exit(
-        exit_status(
-            lambda: train_extractor(args.data, args.articles, args.out, chosen_recipe(args, PRESETS), args.overwrite)
-        )
+    finish_script(
+        args, lambda: train_extractor(args.data, args.articles, args.out, chosen_recipe(args, PRESETS), args.overwrite)
     )

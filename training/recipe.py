@@ -11,6 +11,8 @@ from typing import Any, Literal, NoReturn, TypeVar, get_args, get_origin, get_ty
 from datasets import disable_progress_bars
 
 from biodraft.documents.errors import InputError, exit_status
+from biodraft.modeling.precision import process_state
+from biodraft.training.hub import push
 
 T = TypeVar("T")
 
@@ -77,6 +79,8 @@ def script_parser(description: str | None, presets: Mapping[str, Recipe]) -> arg
     parser.add_argument("--data", type=Path, required=True, metavar="DIR", help="the training data")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="an unfinished run there is resumed")
     parser.add_argument("--overwrite", action="store_true", help="start afresh, and replace an earlier run in --out")
+    parser.add_argument("--push-to-hub", metavar="REPO_ID", help="publish the model when it is trained")
+    parser.add_argument("--public", action="store_true", help="with --push-to-hub, which is private unless you ask")
     name, default = next(iter(presets.items()))
     parser.add_argument("--preset", choices=presets, default=name, help=f"the settings to start from (default: {name})")
     types = get_type_hints(type(default))
@@ -104,9 +108,19 @@ def run_script(
 ) -> NoReturn:
     """The `__main__` of a script that needs no further flags: calls `train(data, out, recipe, overwrite)`."""
     args = script_parser(description, presets).parse_args()
+    finish_script(args, lambda: train(args.data, args.out, chosen_recipe(args, presets), args.overwrite))
+
+
+def finish_script(args: argparse.Namespace, train: Callable[[], object]) -> NoReturn:
+    """Train, push if asked to, and exit."""
 
     def command() -> None:
         disable_progress_bars()  # one for each file of a dataset would bury the loop's
-        train(args.data, args.out, chosen_recipe(args, presets), args.overwrite)
+        if args.push_to_hub:
+            push.check_access(args.push_to_hub)
+        train()
+        if args.push_to_hub and process_state().is_main_process:
+            print(f"if the push fails, this repeats it: biodraft push {args.out} {args.push_to_hub}", file=sys.stderr)
+            print(push.push(args.out, args.push_to_hub, args.public))
 
     sys.exit(exit_status(command))

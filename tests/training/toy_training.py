@@ -10,7 +10,8 @@ from accelerate.utils import set_seed
 from safetensors.torch import save_file
 from torch import nn
 
-from biodraft.training.loop import Task, process_state, train
+from biodraft.modeling.precision import process_state
+from biodraft.training.loop import Task, train
 from biodraft.training.recipe import Recipe, option, run_script
 from biodraft.training.run_folder import RunFolder
 

@@ -1,0 +1,1 @@
+"""Models, datasets, metrics and the demo as Hub repositories."""
