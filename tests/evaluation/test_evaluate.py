@@ -72,9 +72,16 @@ def test_predictions_that_dont_match_are_refused(content, cause, cli, tmp_path):
 
 
 @pytest.mark.parametrize("config", ["basic", "high_similarity"])
-def test_a_writer_stands_beside_every_control(config, evaluate, tiny_writers, nature_data):
+def test_a_writer_stands_beside_every_control(config, evaluate, tiny_thesis_models, nature_data):
     rows, _ = evaluate(
-        "--model", tiny_writers["citation"], "--data", nature_data / "citation", "--config", config, "--split", "train"
+        "--model",
+        tiny_thesis_models["citation"],
+        "--data",
+        nature_data / "citation",
+        "--config",
+        config,
+        "--split",
+        "train",
     )
     assert {name: row["sees"] for name, row in rows.items()} == {
         "model": "" if config == "basic" else "the answer",
