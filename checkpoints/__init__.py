@@ -117,7 +117,7 @@ def _load_network(folder: Path) -> Any:
         raise ValueError(f"a {config.model_type} model is not one of biodraft's")
     options = {"config": config, "dtype": torch.float32, "output_loading_info": True, "use_kernels": False}
     if (folder / TRAINED_WEIGHTS).exists():
-        weights = _base_weights(model_class, config) | load_file(folder / TRAINED_WEIGHTS)
+        weights = base_weights(model_class, config) | load_file(folder / TRAINED_WEIGHTS)
         network, loading = model_class.from_pretrained(None, state_dict=weights, **options)
     else:
         network, loading = model_class.from_pretrained(folder, use_safetensors=True, **options)
@@ -126,9 +126,11 @@ def _load_network(folder: Path) -> Any:
     return network
 
 
-def _base_weights(model_class: Any, config: Any) -> Any:
+def base_weights(model_class: Any, config: Any) -> Any:
+    from biodraft.modeling.quiet import cached_first
+
     try:
-        return model_class.base_weights(config)
+        return cached_first(lambda: model_class.base_weights(config))
     except (OSError, RuntimeError) as error:
         raise OSError(f"its base model is not at hand ({FETCH}): {first_line(error)}") from error
 

@@ -1,6 +1,7 @@
 """Sentences scored as the thesis scores them, and a file of them against a file of references."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from biodraft.checkpoints import FETCH
@@ -12,13 +13,14 @@ from biodraft.evaluation.request import Request
 from biodraft.metrics.score import Score
 from biodraft.metrics.sentence_overlap import keyword_scores, sentence_scores
 from biodraft.metrics.token_similarity import BertScorer
+from biodraft.modeling.quiet import cached_first
 
 
 def bert_scorer(request: Request) -> BertScorer | None:
     if request.bertscore_model is None:
         return None
     try:
-        return BertScorer(request.bertscore_model)
+        return cached_first(partial(BertScorer, request.bertscore_model))
     except (OSError, ValueError) as error:
         raise InputError(
             f"{request.bertscore_model}: can't be loaded for BERTScore (--no-bertscore leaves it out; {FETCH}): "

@@ -1,9 +1,13 @@
-"""Loading a model without the bars and reports that transformers prints on the way."""
+"""Loading a model without the bars, reports and needless requests that the libraries make on the way."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeVar
 
+from huggingface_hub import constants
 from transformers.utils import logging
+
+Loaded = TypeVar("Loaded")
 
 
 @contextmanager
@@ -17,3 +21,15 @@ def quiet_loading() -> Iterator[None]:
     finally:
         logging.set_tqdm_hook(hook)
         logging.set_verbosity(verbosity)
+
+
+def cached_first(load: Callable[[], Loaded]) -> Loaded:
+    """Ask the Hub only if the cache can't serve `load`. With no network, each request is retried for half a minute."""
+    with quiet_loading():
+        was_offline, constants.HF_HUB_OFFLINE = constants.HF_HUB_OFFLINE, True
+        try:
+            with suppress(OSError, RuntimeError, ValueError):
+                return load()
+        finally:
+            constants.HF_HUB_OFFLINE = was_offline
+        return load()

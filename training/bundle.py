@@ -16,7 +16,7 @@ from biodraft.documents.folders import check_vacant, replacing
 def bundle(model: str | Path, out: Path, overwrite: bool = False) -> None:
     check_vacant(out, overwrite, checkpoints.TRAINED_WEIGHTS)
     network, _ = checkpoints.load(model)
-    base = network.base_weights(network.config)
+    base = checkpoints.base_weights(type(network), network.config)
     trained = {
         name: (weight.half() if weight.is_floating_point() else weight).contiguous()
         for name, weight in network.cpu().state_dict().items()

@@ -130,7 +130,7 @@ def _untrained(recipe: ReporterRecipe, labels: Sequence[str]) -> tuple[FindingRe
         )
         model = FindingReporter(_with_labels(config, labels))
         with quiet_loading():
-            model.load_state_dict(FindingReporter.base_weights(config), strict=False)
+            model.load_state_dict(checkpoints.base_weights(FindingReporter, config), strict=False)
     except (OSError, ValueError) as error:
         raise InputError(f"{recipe.backbone}: {first_line(error)}") from error
     return model, FindingReporterProcessor(recipe.image_size)

@@ -7,8 +7,7 @@ from typing import Any
 from nltk.stem import PorterStemmer
 from sklearn.cluster import AgglomerativeClustering
 
-from biodraft.datasets_scripts.nature.configs import SENTENCE_ENCODER, SENTENCE_ENCODER_REVISION
-from biodraft.modeling.quiet import quiet_loading
+from biodraft.datasets_scripts.nature.embedding import sentence_encoder
 from biodraft.modeling.tmrgm.report_text import NUMBER, as_sentence, words
 
 SENTENCES = {"impression": 2, "findings": 4}
@@ -25,10 +24,7 @@ def mine_template(sentences: Sequence[tuple[str, str]], embed: Embed | None = No
 
 
 def _embed(sentences: list[str]) -> Any:
-    from sentence_transformers import SentenceTransformer
-
-    with quiet_loading():
-        return SentenceTransformer(SENTENCE_ENCODER, revision=SENTENCE_ENCODER_REVISION).encode(sentences)
+    return sentence_encoder().encode(sentences, show_progress_bar=False)
 
 
 def _merged(sentences: Iterable[str]) -> Counter[str]:

@@ -141,7 +141,7 @@ def _untrained(recipe: TmrgmRecipe, vocabulary: list[str], labels: list[str]) ->
     try:
         model = Tmrgm(config)
         if recipe.pretrained:
-            model.load_state_dict(Tmrgm.base_weights(config), strict=False)
+            model.load_state_dict(checkpoints.base_weights(Tmrgm, config), strict=False)
     except (RuntimeError, OSError) as error:
         raise InputError(f"--backbone {recipe.backbone}: can't be loaded: {first_line(error)}") from error
     statistics = model.backbone.pretrained_cfg

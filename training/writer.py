@@ -11,9 +11,9 @@ from accelerate.utils import set_seed
 from transformers import AutoConfig, AutoTokenizer, BatchFeature
 
 from biodraft import checkpoints
-from biodraft.documents.errors import InputError, first_line
+from biodraft.documents.errors import InputError, existing, first_line
 from biodraft.modeling.precision import process_state
-from biodraft.modeling.quiet import quiet_loading
+from biodraft.modeling.quiet import cached_first
 from biodraft.modeling.writer.configuration_writer import WriterConfig
 from biodraft.modeling.writer.modeling_selector import Selector
 from biodraft.modeling.writer.modeling_writer import Writer
@@ -48,9 +48,13 @@ PRESETS = {
 def train_writer(data: Path, out: Path, recipe: WriterRecipe, overwrite: bool = False) -> None:
     run = RunFolder(out, overwrite)
     run.check()
+    existing(data / "objective")
     selector = _selector(recipe.selector)
     set_seed(recipe.seed)
-    model, processor = _untrained(recipe, selector)
+    try:
+        model, processor = cached_first(partial(_untrained, recipe, selector))
+    except (OSError, ValueError) as error:
+        raise InputError(f"--base {recipe.base}: not a usable encoder-decoder: {first_line(error)}") from error
     with process_state().main_process_first():
         training, validation = (writer_examples(data, split, selector) for split in ("train", "validation"))
     if recipe.limit:
@@ -81,21 +85,16 @@ def _selector(name: str) -> Selector:
 
 def _untrained(recipe: WriterRecipe, selector: Selector) -> tuple[Writer, WriterProcessor]:
     source = {"revision": _PINNED.get(recipe.base, "main"), "trust_remote_code": False}
-    try:
-        base = AutoConfig.from_pretrained(recipe.base, **source)
-        config = WriterConfig(
-            base_name=recipe.base,
-            base_revision=getattr(base, "_commit_hash", None) or _PINNED.get(recipe.base),
-            base_settings=base.to_diff_dict(),
-            selector_settings=selector.config.to_diff_dict(),
-            adapter_rank=recipe.rank,
-        )
-        with quiet_loading():
-            return Writer.from_base(config, selector), WriterProcessor(
-                AutoTokenizer.from_pretrained(recipe.base, **source), recipe.prompt_tokens
-            )
-    except (OSError, ValueError) as error:
-        raise InputError(f"--base {recipe.base}: not a usable encoder-decoder: {first_line(error)}") from error
+    base = AutoConfig.from_pretrained(recipe.base, **source)
+    config = WriterConfig(
+        base_name=recipe.base,
+        base_revision=getattr(base, "_commit_hash", None) or _PINNED.get(recipe.base),
+        base_settings=base.to_diff_dict(),
+        selector_settings=selector.config.to_diff_dict(),
+        adapter_rank=recipe.rank,
+    )
+    tokenizer = AutoTokenizer.from_pretrained(recipe.base, **source)
+    return Writer.from_base(config, selector), WriterProcessor(tokenizer, recipe.prompt_tokens)
 
 
 def _sample(examples: list[Example], count: int) -> list[Example]:

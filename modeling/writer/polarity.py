@@ -68,7 +68,7 @@ def claims(text: str) -> bool:
     return not _NO_CLAIM.search(text)
 
 
-def clauses(sentence: str) -> Iterator[Clause]:
+def clauses_of(sentence: str) -> Iterator[Clause]:
     for text in _BREAK.split(re.sub(r"\([^()]*[=<>;,][^()]*\)", "", sentence)):
         negation = _NEGATION.search(text)
         content = [word for word in words(_NEGATION.sub("", text)) if word.is_content]
@@ -81,10 +81,10 @@ def clauses(sentence: str) -> Iterator[Clause]:
         )
 
 
-def conflicts(sentence: str, sources: Sequence[Clause], lexicon: Lexicon) -> list[str]:
+def conflicts_of(sentence: str, sources: Sequence[Clause], lexicon: Lexicon) -> list[str]:
     """What the sentence turns round, in words."""
     found = []
-    for clause in clauses(sentence):
+    for clause in clauses_of(sentence):
         shares = {
             source: _share(set(clause.keys).difference(_directions()), source.keys, lexicon) for source in sources
         }

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from . import polarity
 from .lexicon import Lexicon
 from .passage import TITLE, Passage
+from .polarity import claims, clauses_of, conflicts_of
 from .words import Word, content_keys, words
 
 _MAX_EVIDENCE = 3  # sentences, or one for each source if there are more sources
@@ -34,7 +34,7 @@ class Sources:
 
     def __init__(self, passages: Sequence[Passage], lexicon: Lexicon) -> None:
         self.passages, self.lexicon = passages, lexicon
-        self._clauses = cache(lambda sentence: tuple(polarity.clauses(sentence)))
+        self._clauses = cache(lambda sentence: tuple(clauses_of(sentence)))
 
     def check(self, text: str) -> Candidate:
         own = words(text)
@@ -42,9 +42,9 @@ class Sources:
         close = [[(each, place) for place in each.closest(keys, self.lexicon)[:_ON_TOPIC]] for each in self.passages]
         clauses = [clause for some in close for each, place in some for clause in self._clauses(each.sentences[place])]
         near = [each.words[place] for some in close for each, place in some[:_NEAR]]
-        conflicts = polarity.conflicts(text, clauses, self.lexicon)
+        conflicts = conflicts_of(text, clauses, self.lexicon)
         if reported := _REPORTS_A_FINDING.search(text):
-            close = [[(each, at) for each, at in some if polarity.claims(each.sentences[at])] for some in close]
+            close = [[(each, at) for each, at in some if claims(each.sentences[at])] for some in close]
             if all(map(_is_protocol, self.passages)):
                 conflicts.append("reports a finding, and the source only plans a study")
         evidence, held = self._evidence(keys, close)

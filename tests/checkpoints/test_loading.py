@@ -33,3 +33,17 @@ def test_a_damaged_checkpoint_is_bad_input(damaged, tiny_tmrgm, tmp_path):
     (tmp_path / "copy" / damaged).write_text("{")
     with pytest.raises(InputError, match="can't be loaded"):
         checkpoints.load(tmp_path / "copy")
+
+
+def test_the_hub_is_not_asked_for_what_is_in_the_cache(server, monkeypatch, tmp_path):
+    checkpoints.load("xray")
+    monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", server.url)
+    monkeypatch.setattr(
+        "huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", server.url + "/{repo_id}/{revision}/{filename}"
+    )
+    checkpoints.load("xray")
+    assert server.requests == []
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    with pytest.raises(InputError, match="biodraft fetch"):
+        checkpoints.load("xray")
+    assert server.requests

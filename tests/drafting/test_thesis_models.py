@@ -47,7 +47,7 @@ def test_one_bad_reference_doesnt_stop_the_others(manuscript, tiny_thesis_models
 
 def test_the_example_runs(tiny_thesis_models, cli):
     status, out, _ = cli("cite", "--example", "--model", tiny_thesis_models["citation"])
-    assert (status, "evening exercise" in out) == (0, True)
+    assert (status, "1. Earlier trials" in out) == (0, True)
 
 
 def test_the_wrong_model_is_named(manuscript, tiny_thesis_models, cli):

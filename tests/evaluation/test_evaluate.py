@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from ranks import in_two_ranks
 
 REFERENCES = ["The heart is enlarged.", "The lungs are clear. No effusion.", "A small effusion."]
 QUICK = ("--resamples", 20, "--no-bertscore")
@@ -88,7 +89,7 @@ def test_a_writer_stands_beside_every_control(config, evaluate, tiny_thesis_mode
         "fixed sentence": "",
         "random body sentence": "",
         "Discussion's first sentence": "",
-        "title in a template": "the cited title",
+        "title in a template": "" if config == "basic" else "the cited title",
         "cited abstract's best sentence": "",
         "swapped sources": "",
     }
@@ -107,3 +108,13 @@ def test_label_reads_past_the_indication(cli, tmp_path):
     (tmp_path / "reports.csv").write_text("accession,report\n007,HISTORY: Pneumonia. FINDINGS: A nodule. No effusion.")
     _, out, _ = cli("label", tmp_path / "reports.csv", "--json")
     assert json.loads(out) == {"id": "007", "present": ["nodule"], "uncertain": [], "absent": ["pleural effusion"]}
+
+
+def test_two_ranks_score_each_item_once(nature_data, tiny_writer, cli, tmp_path):
+    command = ["evaluate", "--model", tiny_writer, "--data", nature_data / "objective", "--split", "train"]
+    command += ["--limit", "5", "--no-bertscore", "--no-controls", "--json", "--save"]
+    _, alone, _ = cli(*command, tmp_path / "one.jsonl")
+    shared = in_two_ranks("-m", "biodraft", *command, tmp_path / "two.jsonl")
+    assert json.loads(shared.splitlines()[-1]) == json.loads(alone)
+    assert (tmp_path / "two.jsonl").read_text() == (tmp_path / "one.jsonl").read_text()
+    assert len({json.loads(line)["prediction"] for line in (tmp_path / "two.jsonl").read_text().splitlines()}) > 1

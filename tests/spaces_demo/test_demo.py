@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -18,6 +17,7 @@ from gradio_client import Client, handle_file
 from gradio_client.exceptions import AppError
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
+from ranks import free_port
 
 from biodraft.drafting.examples import EXAMPLE_MANUSCRIPT, EXAMPLE_REFERENCE, example_film
 from biodraft.training.hub.export import export
@@ -40,9 +40,7 @@ runpy.run_path("app.py", run_name="__main__")
 def demo(tmp_path_factory):
     folder, temporary = tmp_path_factory.mktemp("space"), tmp_path_factory.mktemp("temporary")
     export("demo", folder)
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    port = free_port()
     settings = {"GRADIO_SERVER_NAME": "127.0.0.1", "GRADIO_SERVER_PORT": str(port), "TMPDIR": str(temporary)}
     command = [sys.executable, "-u", "-c", START, str(folder)]
     with subprocess.Popen(command, cwd=folder, env=os.environ | settings, stdout=subprocess.PIPE, text=True) as server:

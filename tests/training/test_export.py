@@ -85,9 +85,9 @@ def test_the_stock_trainer_fine_tunes_an_export(kind, tiny_tmrgm, tiny_thesis_mo
     processor = AutoProcessor.from_pretrained(tmp_path / "m")
     batch = BATCHES[kind](processor, model)
     rows = [{name: tensor[0] for name, tensor in batch.items()}] * 2
-    before = model(**batch).loss.item()
+    before = model.train()(**batch).loss.item()
     arguments = TrainingArguments(str(tmp_path / "run"), max_steps=8, learning_rate=2e-3, report_to=[], use_cpu=True)
     trainer = Trainer(model, arguments, train_dataset=rows, processing_class=processor)
     trainer.train()
     trainer.save_model(str(tmp_path / "tuned"))
-    assert AutoModel.from_pretrained(tmp_path / "tuned")(**batch).loss.item() < before
+    assert AutoModel.from_pretrained(tmp_path / "tuned").train()(**batch).loss.item() < before

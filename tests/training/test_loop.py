@@ -1,16 +1,13 @@
 import json
 import math
-import os
 import runpy
 import signal
-import socket
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
+from ranks import in_two_ranks
 from safetensors import safe_open
 from safetensors.torch import load_file
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
@@ -67,13 +64,8 @@ def test_whole_batches_match_a_plain_adam_loop(tmp_path):
 
 def test_two_ranks_give_the_weights_of_one(tmp_path):
     history = train(tmp_path / "one")
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    launch = f"-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port {port}".split()
     flags = ["--data", tmp_path, "--out", tmp_path / "two", "--accumulation", "2", "--tracker", "tensorboard"]
-    environment = os.environ | {"ACCELERATE_USE_CPU": "true", "OMP_NUM_THREADS": "1"}
-    subprocess.run([sys.executable, *launch, SCRIPT, *flags], env=environment, check=True, timeout=600)
+    in_two_ranks(SCRIPT, *flags)
     assert safe_open(tmp_path / "two" / "model.safetensors", "pt").metadata()["ranks"] == "2"
     torch.testing.assert_close(weights(tmp_path / "two"), weights(tmp_path / "one"))
     assert record(tmp_path / "two")["history"] == [pytest.approx(figures, rel=1e-4) for figures in history]
