@@ -3,7 +3,7 @@
 import posixpath
 import re
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -20,6 +20,7 @@ _BRACES = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,500}\}){0,500}\}){0,2000}+)\}"  # u
 _DEFINITION = re.compile(
     rf"\\(?:(?:re)?newcommand\*?|providecommand|def)\s*\{{?\\([a-zA-Z]+)\}}?(?:\[(\d)\])?{_BRACES}"
 )
+_READ_AS_USUAL = re.compile(r"(?:sub)*section|[a-z]*cite[a-z]*|title|the[a-z]+")  # even if they are redefined
 _BIBLIOGRAPHY = re.compile(r"\\(?:bibliography|addbibresource)\{([^{}]{1,300})\}")
 _SWITCHED_OFF = {r"\iffalse": re.compile(r"\\(?:fi|else)\b"), r"\begin{comment}": re.compile(r"\\end\{comment\}")}
 
@@ -79,11 +80,11 @@ class Project:
     @cached_property
     def source(self) -> str:
         text = self._with_inputs(self._main, depth=0)
-        macros = {found[1]: (int(found[2] or 0), found[3]) for found in _DEFINITION.finditer(text)}
+        defined = (found for found in _DEFINITION.finditer(text) if not _READ_AS_USUAL.fullmatch(found[1]))
+        macros = {found[1]: (int(found[2] or 0), found[3]) for found in defined}
         text = _DEFINITION.sub("", text)
         for _ in range(3):  # a macro may use another
-            for macro, (count, meaning) in macros.items():
-                text = self._expanded(text, macro, count, meaning)
+            text = "".join(self._expanded(text, macros))
         return text
 
     @cached_property
@@ -115,18 +116,20 @@ class Project:
 
         return _INPUT.sub(included, _switched_on(_COMMENT.sub(r"\1", text)))
 
-    def _expanded(self, text: str, macro: str, count: int, meaning: str) -> str:
-        if f"\\{macro}" not in text or re.fullmatch(r"(?:sub)*section|[a-z]*cite[a-z]*|title|the[a-z]+", macro):
-            return text
-        size = len(text)
-
-        def filled(use: re.Match[str]) -> str:
-            nonlocal size
-            result = re.sub(r"#(\d)", lambda slot: use[int(slot[1])] if 0 < int(slot[1]) <= count else "", meaning)
-            self._check_size(size := size + len(result))
-            return f"{{{result}}}"
-
-        return re.sub(rf"\\{macro}(?![a-zA-Z])" + _BRACES * count, filled, text)
+    def _expanded(self, text: str, macros: Mapping[str, tuple[int, str]]) -> Iterator[str]:
+        """`macros` gives each one's number of arguments and its meaning."""
+        done, size = 0, len(text)
+        for use in re.finditer(r"\\([a-zA-Z]+)", text):
+            if use[1] in macros and use.start() >= done:
+                count, meaning = macros[use[1]]
+                if arguments := re.compile(_BRACES * count).match(text, use.end()):
+                    for number, argument in enumerate(arguments.groups(), 1):
+                        self._check_size(size + meaning.count(f"#{number}") * len(argument))
+                        meaning = meaning.replace(f"#{number}", argument)
+                    self._check_size(size := size + len(meaning))
+                    yield f"{text[done : use.start()]}{{{meaning}}}"
+                    done = arguments.end()
+        yield text[done:]
 
     def _check_size(self, size: int) -> None:
         if size > MAX_TEXT_BYTES:

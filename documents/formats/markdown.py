@@ -22,7 +22,9 @@ _RAISED = re.compile(r"<sup>([^<]{1,40})</sup>|\^([^\s^]{1,40})\^")
 
 def read_markdown(name: str, text: str) -> Article:
     is_markdown = name.lower().endswith((".md", ".markdown", ".qmd", ".rmd"))
-    return typed_article(name, _blocks(_FRONT_MATTER.sub("", text)), style=PANDOC if is_markdown else None)
+    return typed_article(
+        name, _blocks(_FRONT_MATTER.sub("", text).replace("\u00a0", " ")), style=PANDOC if is_markdown else None
+    )
 
 
 def _blocks(text: str) -> Iterator[Block]:

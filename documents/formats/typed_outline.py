@@ -22,6 +22,7 @@ CAPTION = re.compile(
 
 _REFERENCE_LIST = re.compile(r"references?(?: and notes| cited)?|bibliography|(?:literature|works) cited")
 _ENTRY_NUMBER = re.compile(r"(?:^| )\[?\d{1,3}[.\]] (?=[^\W\d])")
+_ABSTRACT_SPAN = 200  # paragraphs after an abstract, within which the paper's own sections begin
 _MAX_HEADING_WORDS, _MAX_SECTION_NAME_WORDS = 20, 5
 
 
@@ -76,7 +77,7 @@ def _ranked(blocks: Sequence[Block]) -> Iterator[Block]:
     for place, block in enumerate(blocks):
         if block.level in (0, UNRANKED) and names_a_section(block.text):
             # A structured abstract's "Methods" is told from the paper's by coming before it.
-            later = (heading_words(each.text) for each in blocks[place + 1 :] if len(each.text) < 60)
+            later = (blocks[at].text for at in range(place + 1, min(place + _ABSTRACT_SPAN, len(blocks))))
             in_abstract = in_abstract and _is_repeated(block.text, later)
             block = Block(block.text, UNRANKED if in_abstract else level)
             in_abstract = in_abstract or heading_words(block.text) == "abstract"
@@ -85,7 +86,9 @@ def _ranked(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def _is_repeated(heading: str, later: Iterable[str]) -> bool:
-    return any(each and is_standard(each) and role(each) in ("introduction", role(heading)) for each in later)
+    return any(
+        names_a_section(each) and is_standard(each) and role(each) in ("introduction", role(heading)) for each in later
+    )
 
 
 def _without_references(blocks: Sequence[Block]) -> tuple[list[Block], list[str]]:

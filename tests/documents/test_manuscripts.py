@@ -21,6 +21,7 @@ FILES = {
     "a.pdf": manuscripts.pdf,
     "overleaf.zip": lambda: manuscripts.zipped({f"p/{name}": text for name, text in manuscripts.latex_files().items()}),
     "bom-crlf.md": lambda: manuscripts.markdown().replace("\n", "\r\n").encode("utf-8-sig"),
+    "no-break-spaces.md": lambda: manuscripts.markdown().replace("# ", "#\u00a0").encode(),
     "utf16.txt": lambda: manuscripts.plain().encode("utf-16"),
     "utf16.html": lambda: manuscripts.nature_page().encode("utf-16"),
     "shift-jis.txt": lambda: manuscripts.plain().replace("We gave", "ここは後で確認する。We gave").encode("cp932"),

@@ -4,14 +4,15 @@ import base64
 import hashlib
 import json
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import unquote, urlsplit
+
+from loopback import Loopback
 
 TOKEN = "hf_made_up"
 
 
-class Hub:
+class Hub(Loopback):
     """`repos["models/user/name"]` has `private` and `files`. After `uploads_left` large files, the rest are refused."""
 
     def __init__(self):
@@ -37,17 +38,8 @@ class Hub:
             def log_message(self, *_):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        super().__init__(Handler)
         self.environment = {"HF_ENDPOINT": self.url, "HF_TOKEN": TOKEN, "HF_HUB_DISABLE_XET": "1"}
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
 
     def reply(self, method, path, body):
         if path in ("/api/whoami-v2", "/api/validate-yaml"):

@@ -5,7 +5,21 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 
-class Server:
+class Loopback:
+    def __init__(self, handler):
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class Server(Loopback):
     """`routes[path]` is bytes, a function of the parameters, or a list of those to give in turn.
 
     A reply may also be `(status, bytes)`, or `(status, bytes, length)` to promise more than is sent.
@@ -35,8 +49,7 @@ class Server:
             def log_message(self, *_):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        super().__init__(Handler)
 
     def _reply(self, path, parameters):
         self.requests.append((path, parameters))
@@ -46,11 +59,3 @@ class Server:
         if callable(reply):
             reply = reply(parameters)
         return reply if isinstance(reply, tuple) else (200, reply)
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()

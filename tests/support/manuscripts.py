@@ -77,6 +77,7 @@ def latex_files():
     )
     main = rf"""\documentclass{{article}}
 \newcommand{{\il}}{{IL-1$\beta$}}
+\newcommand{{\revised}}[2]{{#2}}
 \title{{{TITLE}}}
 \begin{{document}}
 \maketitle
@@ -84,7 +85,7 @@ def latex_files():
 \section{{{results}}} % An old remark. It is gone.
 \iffalse An old result was dropped. \fi
 \begin{{figure}}\caption{{Not prose.}}\label{{fig:a}}\end{{figure}}
-{second}\footnote{{Nor is this.}}\deleted{{ Nor this.}}
+\revised{{Old.}}{{{second}}}\footnote{{Nor is this.}}\deleted{{ Nor this.}}
 \begin{{equation}} a = b \end{{equation}}
 \bibliography{{refs}}
 \end{{document}}"""
@@ -116,9 +117,10 @@ def word(styled=True):
     document = docx.Document()
 
     def heading(text, level):
-        document.add_heading(text, level) if styled else document.add_paragraph().add_run(text).__setattr__(
-            "bold", True
-        )
+        if styled:
+            document.add_heading(text, level)
+        else:
+            document.add_paragraph().add_run(text).bold = True
 
     heading(TITLE, 0)
     for name, text in paragraphs("@").items():
