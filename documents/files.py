@@ -14,7 +14,7 @@ from typing import IO, cast
 import charset_normalizer
 
 from biodraft.documents.errors import InputError, existing, first_line
-from biodraft.documents.limits import MAX_FILE_BYTES
+from biodraft.documents.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES
 
 ARTICLE_SUFFIXES = (".xml", ".nxml", ".html", ".htm")
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -112,6 +112,19 @@ def read_bounded(name: str, stream: IO[bytes], limit: int = MAX_FILE_BYTES) -> b
 def read_file(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     with unreadable(str(path)), path.open("rb") as stream:
         return read_bounded(str(path), _unzipped(path.name, stream), limit)
+
+
+def open_zip(name: str, data: bytes) -> zipfile.ZipFile:
+    with unreadable(name):
+        return zipfile.ZipFile(io.BytesIO(data))
+
+
+def check_unpacked(name: str, archive: zipfile.ZipFile, markup_limit: int = MAX_UNPACKED_BYTES) -> None:
+    """For an Office file, which its library unpacks whole. zipfile reads no more than the sizes that it declares."""
+    sizes = [(member.filename.endswith((".xml", ".rels")), member.file_size) for member in archive.infolist()]
+    total = sum(size for _, size in sizes)
+    if total > MAX_UNPACKED_BYTES or sum(size for is_markup, size in sizes if is_markup) > markup_limit:
+        raise InputError(f"{name}: unpacks to {total // 10**6:,} MB, which is past the limit")
 
 
 def decode(name: str, data: bytes) -> str:

@@ -1,18 +1,24 @@
 """Any article or manuscript, recognised by its content. Each reader's library is imported only when it is needed."""
 
-import io
 import re
-import zipfile
 from pathlib import Path
 
 from biodraft.documents.article import Article, Reference
 from biodraft.documents.errors import InputError, existing
-from biodraft.documents.files import PDF_SIGNATURE, ZIP_SIGNATURE, decode, is_binary, read_file, unreadable
+from biodraft.documents.files import (
+    PDF_SIGNATURE,
+    ZIP_SIGNATURE,
+    check_unpacked,
+    decode,
+    is_binary,
+    open_zip,
+    read_file,
+)
 from biodraft.documents.formats.jats import read_jats
 from biodraft.documents.formats.latex_source import Project
 from biodraft.documents.formats.nature_page import read_nature_page
 from biodraft.documents.formats.outline import running_text
-from biodraft.documents.limits import MAX_TEXT_BYTES, MAX_UNPACKED_BYTES, MAX_XML_BYTES
+from biodraft.documents.limits import MAX_TEXT_BYTES, MAX_XML_BYTES
 from biodraft.documents.sentences import tidy
 
 _LATEX = re.compile(r"^[ \t]*\\(?:documentclass|(?:sub)?section\*?\{|begin\{document\})", re.MULTILINE)
@@ -60,16 +66,12 @@ def _start(data: bytes) -> str:
 
 
 def _parse_zip(name: str, data: bytes) -> Article:
-    with unreadable(name):
-        archive = zipfile.ZipFile(io.BytesIO(data))
+    archive = open_zip(name, data)
     if "content.xml" in archive.namelist():
         raise InputError(f"{name}: is an OpenDocument file: {_SAVE_AS}")
     if "[Content_Types].xml" not in archive.namelist():
         return _read_project(Project.of_zip(name, archive))
-    sizes = {member.filename: member.file_size for member in archive.infolist()}  # zipfile reads no more than these
-    markup = sum(size for member, size in sizes.items() if member.endswith((".xml", ".rels")))
-    if markup > MAX_XML_BYTES or sum(sizes.values()) > MAX_UNPACKED_BYTES:
-        raise InputError(f"{name}: unpacks to {sum(sizes.values()) // 10**6:,} MB, which no manuscript does")
+    check_unpacked(name, archive, MAX_XML_BYTES)
     from biodraft.documents.formats.word import read_word
 
     return read_word(name, data)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from biodraft.documents.errors import InputError, existing, first_line
-from biodraft.documents.files import ZIP_SIGNATURE, decode, read_file
+from biodraft.documents.files import ZIP_SIGNATURE, check_unpacked, decode, open_zip, read_file
 from biodraft.documents.limits import MAX_FILE_BYTES
 
 Record = dict[str, Any]
@@ -83,6 +83,7 @@ def _delimited(path: Path, text: str, columns: Collection[str]) -> list[Record]:
 def _sheet_rows(path: Path, data: bytes) -> list[list[str]]:
     from openpyxl import load_workbook
 
+    check_unpacked(str(path), open_zip(str(path), data))
     try:
         sheet = load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets[0]
         return [["" if cell is None else str(cell) for cell in row] for row in sheet.iter_rows(values_only=True)]

@@ -25,10 +25,12 @@ from biodraft.training.hub.export import export
 MANUSCRIPT, REFERENCE = (file.read_text(encoding="utf-8") for file in (EXAMPLE_MANUSCRIPT, EXAMPLE_REFERENCE))
 MARKUP = "<img src=x onerror=document.title='ran'>"
 SLOW = 120_000  # ms
-# The Space's own copy of the package must serve, not the installed one.
+# The Space's own copy of the package must serve, and without the libraries that its requirements leave out.
 START = """
 import runpy, sys
 sys.meta_path[:] = [finder for finder in sys.meta_path if "editable" not in repr(finder)]
+unlisted = "datasets evaluate matplotlib openpyxl pycocoevalcap rouge_score sentence_transformers tensorboard scispacy"
+sys.modules.update(dict.fromkeys(unlisted.split()))
 import biodraft.spaces_demo.server as server
 assert server.__file__.startswith(sys.argv[1])
 server.UPLOAD_SECONDS, server.MAX_UPLOAD = 20, "1mb"
@@ -105,6 +107,23 @@ def test_a_visitors_text_stays_text(page):
     expect(page.locator("#cite-output h3").first).to_contain_text(MARKUP, timeout=SLOW)
     expect(page.locator(".source:visible")).to_contain_text(MARKUP)
     expect(page.locator("#cite-output img")).to_have_count(0)
+
+
+def test_an_uploaded_file_is_read_and_its_name_stays_text(page):
+    page.get_by_role("tab", name="Objective").click()
+    panel = page.get_by_role("tabpanel")
+
+    def draft_from(name, content):
+        panel.locator("input[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": content})
+        expect(panel.get_by_role("link")).to_be_visible()
+        page.get_by_role("button", name="Draft objectives").click()
+
+    draft_from(f"{MARKUP}.txt", b"Too short.")
+    expect(page.get_by_role("alert")).to_contain_text("too short")
+    expect(page.locator("#objective-output img")).to_have_count(0)
+    panel.get_by_role("button", name="Clear").click()
+    draft_from("draft.docx", manuscripts.word())
+    expect(page.locator(".sentence").first).to_contain_text("vitamin D", timeout=SLOW)
 
 
 def test_unsupported_terms_are_marked():

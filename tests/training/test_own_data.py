@@ -96,6 +96,7 @@ def test_an_export_names_nobody_and_still_knows_its_studies(model, tuned, hospit
     training = load_split(hospital, "study", "train")
     assert sum(NAME in findings for findings in training["findings"]) == 7
     _, shown, _ = cli("export", tuned / model, tmp_path / "out")
+    assert "text from your own reports" in cli("push", tmp_path / "out", "user/name", "--dry-run")[2]
     assert "boot heart" in shown
     content = b"".join(file.read_bytes() for file in (tmp_path / "out").rglob("*") if file.is_file()).lower()
     for secret in (NAME, ACCESSION, *(f'"{study}"' for study in training["study_id"])):

@@ -1,6 +1,5 @@
 """Publishing a folder on the Hub, in one commit, so that an upload that breaks changes nothing there."""
 
-import json
 import re
 import sys
 import tempfile
@@ -16,9 +15,10 @@ from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import validate_repo_id
 
 from biodraft import __version__, checkpoints, metrics
+from biodraft.checkpoints.provenance import TrainedIds
 from biodraft.datasets_scripts.nature.configs import IDS_FILE
 from biodraft.documents.errors import InputError, existing, first_line
-from biodraft.training.hub.export import DEMO, export
+from biodraft.training.hub.export import DEMO, export, held_text
 
 _LEFT_OUT = re.compile(r"(?:^|/)(?:\.|__pycache__/)|^(?:logs|unfinished-run)/")
 _WOULD_BE_LOADED = (".parquet", ".safetensors")  # an earlier push's are removed; any other file there stays
@@ -37,25 +37,23 @@ class Repository:
         return {name: path for name, path in found.items() if path.is_file() and not _LEFT_OUT.search(name)}
 
     def warn(self) -> None:
-        if warning := self._warning():
+        for warning in self._warnings():
             print(f"warning: {warning}", file=sys.stderr)
 
-    def _warning(self) -> str:
+    def _warnings(self) -> Iterator[str]:
         card = (self.folder / "README.md").read_text(encoding="utf-8")
-        if self.kind == "dataset" and "cc-by-nc-nd-4.0" in card:
-            return f"this dataset is a changed copy of {_IU_TERMS}: keep it private"
-        if self.kind == "dataset" and "radiographs" in card:
-            return "this dataset holds patients' films and reports"
-        if "cc-by-nc-nd-4.0" in card.lower().replace(" ", "-") or _trained_on_iu(self.folder):
-            return f"these weights come from {_IU_TERMS}"
-        return ""
-
-
-def _trained_on_iu(folder: Path) -> bool:
-    record = folder / checkpoints.TRAINING_RECORD
-    return record.exists() and any(
-        each.startswith("CXR") for each in json.loads(record.read_bytes()).get("trained_ids", ())
-    )
+        from_iu = "cc-by-nc-nd-4.0" in card.lower().replace(" ", "-")
+        if self.kind == "dataset":
+            if from_iu:
+                yield f"this dataset is a changed copy of {_IU_TERMS}: keep it private"
+            elif "radiographs" in card:
+                yield "this dataset holds patients' films and reports"
+            return
+        trained = checkpoints.trained_ids(self.folder) if self.kind == "model" else TrainedIds()
+        if from_iu or any(study.startswith("CXR") for study in trained.public):
+            yield f"these weights come from {_IU_TERMS}"
+        if trained.hashed and held_text(self.folder):
+            yield "this model holds text from your own reports, which --dry-run shows: check that it names nobody"
 
 
 @contextmanager
