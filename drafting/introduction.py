@@ -1,5 +1,6 @@
 """The objective sentence and the citation sentences of a manuscript's introduction."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -145,20 +146,31 @@ def draft_citations(
 
 def _candidates(job: Job, options: Options, mark: str) -> "tuple[tuple[Candidate, ...], str]":
     """The job's candidates, or else the reason why there are none."""
-    from biodraft.drafting.writers import checked, load_writer  # it loads torch, which bad input need not wait for
-    from biodraft.modeling.writer.rules import MAX_COPIED_WORDS, copies_from
+    from biodraft.drafting.writers import load_writer  # it loads torch, which bad input need not wait for
 
     if options.check is not None:
-        plain = without_marks(options.check)
-        own = checked(tex_field(plain) if "\\" in plain else plain, job)
-        if copies_from(plain, (work.abstract for work in job.works)):
-            own = replace(own, conflicts=(*own.conflicts, f"copies more than {MAX_COPIED_WORDS} words in a row"))
-        return (replace(own, text=options.check),), ""
+        return (_own_sentence(options.check, job),), ""
     writer = load_writer(options.model, "citation" if job.works else "objective")
     if fault := writer.fault(job):
         return (), fault
     (drafts,) = writer.draft([job], options.n)
     style = job.manuscript.article.mark_style
-    return tuple(
-        replace(each, text=as_pasted(each.text, style, mark)) for each in drafts
-    ), "" if drafts else _NO_SENTENCE
+    pasted = tuple(replace(each, text=as_pasted(each.text, style, mark)) for each in drafts)
+    return pasted, "" if pasted else _NO_SENTENCE
+
+
+def _own_sentence(sentence: str, job: Job) -> "Candidate":
+    """A writer's sentence may hold citation marks and LaTeX, and name the cited authors and year."""
+    from biodraft.drafting.writers import checked
+    from biodraft.modeling.writer.rules import MAX_COPIED_WORDS, copies_from
+
+    plain = without_marks(sentence)
+    found = checked(tex_field(plain) if "\\" in plain else plain, job)
+    credits = {part for work in job.works for name in (*work.authors, work.year) for part in re.split("[ -]", name)}
+    copied = copies_from(plain, (work.abstract for work in job.works))
+    return replace(
+        found,
+        text=sentence,
+        unsupported=tuple(term for term in found.unsupported if term not in credits),
+        conflicts=found.conflicts + (f"copies more than {MAX_COPIED_WORDS} words in a row",) * copied,
+    )

@@ -88,7 +88,7 @@ def _untrained(recipe: WriterRecipe, selector: Selector) -> tuple[Writer, Writer
     base = AutoConfig.from_pretrained(recipe.base, **source)
     config = WriterConfig(
         base_name=recipe.base,
-        base_revision=getattr(base, "_commit_hash", None) or _PINNED.get(recipe.base),
+        base_revision=_PINNED.get(recipe.base),
         base_settings=base.to_diff_dict(),
         selector_settings=selector.config.to_diff_dict(),
         adapter_rank=recipe.rank,

@@ -58,7 +58,11 @@ class Writer(PreTrainedModel):
         """The pretrained model with a new adapter, which alone is trained."""
         model = cls(config)
         model.selector.load_state_dict(selector.state_dict())
-        model.load_state_dict(cls.base_weights(config), strict=False)
+        weights, output = cls.base_weights(config), model.seq2seq.get_output_embeddings()
+        ends = (name for name, part in model.named_modules() if part in (model.seq2seq.get_input_embeddings(), output))
+        if not torch.equal(*(weights[f"{name}.weight"] for name in ends)):
+            output.weight = nn.Parameter(output.weight.clone())  # Flan-T5's config ties two matrices that differ
+        model.load_state_dict(weights, strict=False)
         for name, weight in model.named_parameters():
             weight.requires_grad_("lora_" in name)
             if "lora_B" in name:

@@ -73,6 +73,14 @@ def test_the_writers_own_sentence_is_checked(project, cli):
     assert all(flag in out for flag in ("Not in the sources: 40\n", 'says "raised" where the source says "lowered"'))
 
 
+@pytest.mark.parametrize(("year", "unsupported"), [("2019", ()), ("2021", ("2021",))])
+def test_the_cited_authors_and_year_need_no_evidence(year, unsupported, project):
+    (citation,) = biodraft.cite(
+        project, "okafor2019", check=f"Okafor et al. ({year}) found that vitamin D lowered IL-6."
+    )
+    assert citation.candidates[0].unsupported == unsupported
+
+
 def test_show_sections_says_what_was_left_out(tmp_path, cli):
     (tmp_path / "a.md").write_text(
         manuscripts.markdown() + "\n要確認です。\n\n## Conclusions\n\nIt works.\n", encoding="utf-8"

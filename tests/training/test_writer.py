@@ -68,3 +68,18 @@ def test_a_target_names_no_author_and_stands_alone(written, target):
 def test_a_papers_own_finding_becomes_a_citation_of_it():
     (cited,) = findings_as_cited([f"In this study, we found that {CLAIM}", f"Others say that {CLAIM}"])
     assert (cited.endswith(f"found that {CLAIM}"), "we" in cited.split()) == (True, False)
+
+
+def test_a_base_with_its_own_output_matrix_keeps_it(tiny_writer, tmp_path):
+    from safetensors.torch import load_file, save_file
+    from transformers import AutoModelForSeq2SeqLM
+
+    trained, processor = checkpoints.load(tiny_writer)
+    file = articles.tiny_bart(tmp_path / "base") / "model.safetensors"
+    weights = load_file(file)
+    save_file(weights | {"lm_head.weight": torch.randn_like(weights["model.shared.weight"])}, file, {"format": "pt"})
+    trained.config.base_name = str(file.parent)
+    checkpoints.save(tmp_path / "writer", type(trained).from_base(trained.config, trained.selector), processor)
+    batch = processor(["We gave insulin."], [articles.objective(1)])
+    expected = AutoModelForSeq2SeqLM.from_pretrained(file.parent)(**batch).loss
+    torch.testing.assert_close(checkpoints.load(tmp_path / "writer")[0](**batch).loss, expected)
