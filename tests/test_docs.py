@@ -1,5 +1,8 @@
+import os
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import manuscripts
@@ -33,11 +36,10 @@ def folder(nature_data, tmp_path_factory):
 
 
 @pytest.mark.parametrize("code", EXAMPLES)
-def test_a_python_example_runs(code, folder, monkeypatch, capsys):
-    monkeypatch.chdir(folder)
-    monkeypatch.setattr("transformers.dynamic_module_utils.HF_MODULES_CACHE", str(folder / "modules"))
-    exec(code, {})
-    assert bool(capsys.readouterr().out.strip()) == ("print(" in code)
+def test_a_python_example_runs(code, folder):
+    caches = {name: str(folder / name) for name in ("HF_MODULES_CACHE", "HF_DATASETS_CACHE")}
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=folder, env=os.environ | caches)
+    assert bool(printed.strip()) == ("print(" in code)
 
 
 @pytest.mark.parametrize("page", sorted(PAGES), ids=lambda page: page.name)
