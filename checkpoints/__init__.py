@@ -55,17 +55,18 @@ def _download(repo_id: str) -> Path:
 
 
 def model_type(model: str | Path) -> str:
+    folder = locate(model)
     with _loading(model):
-        return str(json.loads((locate(model) / "config.json").read_bytes()).get("model_type"))
+        return str(json.loads((folder / "config.json").read_bytes()).get("model_type"))
 
 
 def load(model: str | Path) -> tuple[Any, Any]:
     """A model, in full precision and ready to draft on the best device, and its processor."""
-    network = load_network(model)
+    folder = locate(model)
     from transformers import AutoProcessor
 
     with _loading(model):
-        return network, AutoProcessor.from_pretrained(locate(model), trust_remote_code=False)
+        return _load_network(folder), AutoProcessor.from_pretrained(folder, trust_remote_code=False)
 
 
 def load_shared(model: str | Path) -> tuple[Any, Any]:
@@ -82,10 +83,8 @@ def _kept(model: str | Path, folder: Path, modified: int) -> tuple[Any, Any]:
 
 def load_network(model: str | Path) -> Any:
     folder = locate(model)
-    from biodraft.modeling.precision import best_device
-
     with _loading(model):
-        return _load_network(folder).to(best_device()).eval()
+        return _load_network(folder)
 
 
 @contextmanager
@@ -107,6 +106,7 @@ def _load_network(folder: Path) -> Any:
     from transformers import MODEL_MAPPING, AutoConfig
 
     from biodraft.modeling.format_version import refuse_newer  # importing it registers the models
+    from biodraft.modeling.precision import best_device
 
     if not any(folder.glob("*.safetensors")):
         raise ValueError("it has no safetensors weights")
@@ -123,7 +123,7 @@ def _load_network(folder: Path) -> Any:
         network, loading = model_class.from_pretrained(folder, use_safetensors=True, **options)
     if missing := sorted(loading["missing_keys"]):
         raise ValueError(f"{len(missing)} weights are missing, such as {missing[0]}")
-    return network
+    return network.to(best_device()).eval()
 
 
 def base_weights(model_class: Any, config: Any) -> Any:

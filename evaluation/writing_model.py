@@ -12,8 +12,8 @@ from biodraft.drafting.writers import ThesisWriter, load_writer
 from biodraft.evaluation.ranks import across_ranks
 from biodraft.evaluation.writing_items import Items
 
-_BATCH_SIZES = {"cpu": 2}  # the default writer decodes a dozen samples of each item at once
-_LARGE_BATCH = 32
+_BATCH_SIZE = 32
+_CPU_BATCH_SIZE = 2  # for the default writer, which decodes a dozen samples of each item at once
 
 
 def model_sentences(model: str | Path, items: Items) -> list[str]:
@@ -28,7 +28,7 @@ def model_sentences(model: str | Path, items: Items) -> list[str]:
             return [texts[0] for texts in writer.network.write(writer.processor, *sources)]
         return [drafts[0].text if drafts else "" for drafts in writer.draft(list(map(job_of, rows)), 1)]
 
-    size = _LARGE_BATCH if is_thesis else _BATCH_SIZES.get(writer.network.device.type, _LARGE_BATCH)
+    size = _BATCH_SIZE if is_thesis or writer.network.device.type != "cpu" else _CPU_BATCH_SIZE
     return across_ranks(write, items.rows, size, "writing")
 
 
